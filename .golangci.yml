@@ -1,0 +1,30 @@
+version: "2"
+run:
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable: [depguard, errorlint, misspell, revive, unconvert]
+  settings:
+    misspell:
+      locale: ""
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    depguard:
+      # Imports run one way: plugins, then models, then the host's public packages.
+      rules:
+        host:
+          files: ["${base-path}/host/**"]
+          deny:
+            - pkg: github.com/tutti-midi/tutti/models
+              desc: the host imports no model
+            - pkg: github.com/tutti-midi/tutti/plugins
+              desc: the host imports no plugin
+        models:
+          files: ["${base-path}/models/**"]
+          deny:
+            - pkg: github.com/tutti-midi/tutti/plugins
+              desc: models import no plugin
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
