@@ -48,3 +48,6 @@ type Note struct {
 	Drum       bool
 	Track      uint16
 }
+
+// SampleRate is the rate in hertz that all audio is brought to.
+const SampleRate = 22050

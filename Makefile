@@ -1,0 +1,20 @@
+GO ?= go
+DATA ?= ../shared/data
+
+.PHONY: build test lint generate clean
+
+build: ## put tutti and its plugins in bin/
+	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
+
+test: build ## run the tests
+	DATA=$(DATA) $(GO) test ./...
+
+lint: ## check the source; needs golangci-lint
+	$(GO) vet ./...
+	golangci-lint run
+
+generate: ## rewrite the protocol's code; needs protoc, protoc-gen-go and protoc-gen-go-grpc
+	$(GO) generate ./...
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,14 @@
+package features
+
+// Catalogue lists every feature, older versions before newer ones.
+var Catalogue = []*Feature{
+	&eventsFeature,
+	&notesFeature,
+	&soundingFeature,
+
+	&chromaFeature,
+	&bassChromaFeature,
+	&keyFeature,
+
+	&tracksFeature,
+}

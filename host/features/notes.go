@@ -1,0 +1,189 @@
+package features
+
+import (
+	"iter"
+
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// Notes follows each pitched note from key press to silence. Read its rows with [NoteChanges].
+const Notes ID = "notes@1"
+
+var notesFeature = Feature{
+	ID:     Notes,
+	Medium: MIDI,
+	Doc: "Three rows for each pitched note: struck (change 0), key released (1) and silent (2), so the sustain and " +
+		"sostenuto pedals count. Length is the seconds since it was struck. A pitch sounds one note at a time, whatever " +
+		"the channel: striking it again ends the note before, and a doubling within 20 ms counts once.",
+	Columns: []string{"change", "pitch", "velocity", "length"},
+	stream:  func(Settings) extractor { return &noteTracker{} },
+}
+
+// ChangeKind is a step in a note's life.
+type ChangeKind uint8
+
+// Every note takes these steps in this order, by the end of the piece at the latest.
+const (
+	Struck   ChangeKind = iota // the key goes down
+	Released                   // the key comes up
+	Silent                     // no pedal holds it any more
+)
+
+// NoteChange is a row of [Notes].
+type NoteChange struct {
+	Time     float64
+	Length   float32 // seconds since the note was struck
+	Kind     ChangeKind
+	Pitch    music.Pitch
+	Velocity uint8
+}
+
+// NoteChangeAt decodes row i of [Notes].
+func NoteChangeAt(s *Series, i int) NoteChange {
+	row := (*[4]float32)(s.Values[4*i:])
+	return NoteChange{Time: s.Times[i], Kind: ChangeKind(row[0]), Pitch: music.Pitch(row[1]), Velocity: uint8(row[2]), Length: row[3]}
+}
+
+// NoteChanges yields the rows of [Notes].
+func NoteChanges(s *Series) iter.Seq[NoteChange] {
+	return func(yield func(NoteChange) bool) {
+		for i := range s.Times {
+			if !yield(NoteChangeAt(s, i)) {
+				return
+			}
+		}
+	}
+}
+
+// doublingSeconds covers a layered sound's second note-on, even behind a full chord on a MIDI cable.
+const doublingSeconds = 0.02
+
+// channels is a set of MIDI channels.
+type channels uint16
+
+// voice is the state of one pitch.
+type voice struct {
+	start     float64
+	velocity  uint8
+	held      bool
+	presses   [16]int32 // open note-ons, by channel
+	down      channels  // where presses is above 0
+	sustained channels  // held by these channels' sustain pedals
+	caught    channels  // held by these channels' sostenuto pedals
+}
+
+type noteTracker struct {
+	voices             [128]voice
+	sounding           music.PitchSet
+	sustain, sostenuto channels
+	out                *Series
+}
+
+func (t *noteTracker) extract(block *Block, _ []*Series, out *Series) {
+	t.out = out
+	for i := range block.Events {
+		switch e := &block.Events[i]; {
+		case e.Kind == music.NoteOn && !e.Drum:
+			t.press(e)
+		case e.Kind == music.NoteOff && !e.Drum:
+			t.release(e)
+		case e.Kind == music.Control && e.Number == music.Sustain:
+			t.moveSustain(e)
+		case e.Kind == music.Control && e.Number == music.Sostenuto:
+			t.moveSostenuto(e)
+		}
+	}
+	if block.End {
+		for pitch := range t.sounding.All() {
+			t.stop(block.Time, pitch)
+		}
+	}
+}
+
+func (t *noteTracker) press(e *music.Event) {
+	pitch := music.Pitch(e.Number)
+	v := &t.voices[pitch]
+	v.presses[e.Channel]++
+	v.down |= 1 << e.Channel
+	if v.held && e.Time-v.start <= doublingSeconds {
+		return
+	}
+	if t.sounding.Has(pitch) {
+		t.stop(e.Time, pitch)
+	}
+	v.start, v.velocity, v.held = e.Time, e.Value, true
+	t.sounding.Put(pitch)
+	t.report(e.Time, Struck, pitch)
+}
+
+func (t *noteTracker) release(e *music.Event) {
+	pitch, channel := music.Pitch(e.Number), channels(1)<<e.Channel
+	v := &t.voices[pitch]
+	if v.down&channel == 0 {
+		return
+	}
+	if v.presses[e.Channel]--; v.presses[e.Channel] == 0 {
+		v.down &^= channel
+	}
+	v.sustained |= t.sustain & channel
+	if v.down == 0 {
+		v.held = false
+		t.report(e.Time, Released, pitch)
+		t.damp(e.Time, pitch)
+	}
+}
+
+func (t *noteTracker) moveSustain(e *music.Event) {
+	channel := channels(1) << e.Channel
+	if e.Value >= music.PedalDown {
+		t.sustain |= channel
+		return
+	}
+	t.sustain &^= channel
+	for pitch := range t.sounding.All() {
+		t.voices[pitch].sustained &^= channel
+		t.damp(e.Time, pitch)
+	}
+}
+
+// moveSostenuto holds only the keys that are down as the pedal goes down.
+func (t *noteTracker) moveSostenuto(e *music.Event) {
+	channel := channels(1) << e.Channel
+	if (e.Value >= music.PedalDown) == (t.sostenuto&channel != 0) {
+		return
+	}
+	t.sostenuto ^= channel
+	for pitch := range t.sounding.All() {
+		v := &t.voices[pitch]
+		if t.sostenuto&channel != 0 {
+			v.caught |= v.down & channel
+			continue
+		}
+		v.sustained |= v.caught & t.sustain & channel
+		v.caught &^= channel
+		t.damp(e.Time, pitch)
+	}
+}
+
+// damp silences a sounding pitch unless a key or a pedal holds it.
+func (t *noteTracker) damp(time float64, pitch music.Pitch) {
+	if v := &t.voices[pitch]; v.down|v.sustained|v.caught == 0 {
+		t.stop(time, pitch)
+	}
+}
+
+// stop ends a sounding pitch's note, whatever holds it.
+func (t *noteTracker) stop(time float64, pitch music.Pitch) {
+	if v := &t.voices[pitch]; v.held {
+		v.held = false
+		t.report(time, Released, pitch)
+	}
+	t.sounding.Remove(pitch)
+	t.report(time, Silent, pitch)
+}
+
+func (t *noteTracker) report(time float64, kind ChangeKind, pitch music.Pitch) {
+	v := &t.voices[pitch]
+	t.out.Times = append(t.out.Times, time)
+	t.out.Values = append(t.out.Values, float32(kind), float32(pitch), float32(v.velocity), float32(time-v.start))
+}

@@ -1,0 +1,93 @@
+package features
+
+import (
+	"fmt"
+
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// Pipeline computes the requested features of one piece, each of them once.
+type Pipeline struct {
+	settings Settings
+	stages   []*stage // each after the stages that it needs
+}
+
+type stage struct {
+	cadence   Cadence
+	extractor extractor
+	needs     []*Series
+	out       Series
+}
+
+// NewPipeline returns a pipeline that computes nothing yet.
+func NewPipeline(settings Settings) *Pipeline { return &Pipeline{settings: settings} }
+
+// Request asks for a feature, before the first Feed. After each Feed, the
+// returned series holds the rows that the block added. Streams ignore the cadence.
+func (p *Pipeline) Request(id ID, cadence Cadence) (*Series, error) {
+	feature, err := Lookup(id)
+	if err != nil {
+		return nil, err
+	}
+	if err := cadence.Check(); err != nil {
+		return nil, fmt.Errorf("feature %s: %w", id, err)
+	}
+	return p.request(feature, cadence), nil
+}
+
+func (p *Pipeline) request(feature *Feature, cadence Cadence) *Series {
+	if !feature.IsMeasure() {
+		cadence = Cadence{}
+	}
+	for _, s := range p.stages {
+		if s.out.ID == feature.ID && s.cadence == cadence {
+			return &s.out
+		}
+	}
+	s := &stage{cadence: cadence, out: Series{ID: feature.ID, Width: len(feature.Columns)}}
+	needs := feature.needs
+	if feature.IsMeasure() {
+		needs = []ID{Notes}
+		s.extractor = &sampler{cadence: cadence, measure: feature.measure()}
+	} else {
+		s.extractor = feature.stream(p.settings)
+	}
+	for _, id := range needs {
+		needed, err := Lookup(id)
+		if err != nil {
+			panic("features: " + err.Error())
+		}
+		s.needs = append(s.needs, p.request(needed, Cadence{}))
+	}
+	p.stages = append(p.stages, s)
+	return &s.out
+}
+
+// Feed replaces the rows of every requested series with those of the next block.
+func (p *Pipeline) Feed(block *Block) {
+	for _, s := range p.stages {
+		s.out.Clear()
+		s.extractor.extract(block, s.needs, &s.out)
+	}
+}
+
+// Extract computes features of a whole piece, given as one block, and returns
+// a series for each ID. Measures get one row.
+func Extract(piece Block, ids ...ID) ([]*Series, error) {
+	pipeline := NewPipeline(Settings{})
+	all := make([]*Series, len(ids))
+	for i, id := range ids {
+		series, err := pipeline.Request(id, Cadence{AtEnd: true})
+		if err != nil {
+			return nil, err
+		}
+		all[i] = series
+	}
+	piece.End = true
+	piece.Time = max(piece.Time, float64(len(piece.Samples))/music.SampleRate)
+	if n := len(piece.Events); n > 0 {
+		piece.Time = max(piece.Time, piece.Events[n-1].Time)
+	}
+	pipeline.Feed(&piece)
+	return all, nil
+}

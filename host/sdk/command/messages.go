@@ -1,0 +1,73 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// ErrReported makes a command exit with ExitFailed when it has already said what failed.
+var ErrReported = errors.New("some of the work failed")
+
+type usageError struct{ error }
+
+func (e *usageError) Unwrap() error { return e.error }
+
+// Usage returns an error that makes the command exit with ExitUsage.
+func Usage(format string, args ...any) error { return &usageError{fmt.Errorf(format, args...)} }
+
+type hintedError struct {
+	error
+	hint string
+}
+
+func (e *hintedError) Unwrap() error { return e.error }
+
+// Hint adds advice to an error, which Report prints on a line of its own.
+func Hint(err error, format string, args ...any) error {
+	return &hintedError{err, fmt.Sprintf(format, args...)}
+}
+
+// Report prints an error, and its hint if it has one.
+func Report(err error) {
+	Say("error: %v", err)
+	if hinted, ok := errors.AsType[*hintedError](err); ok {
+		Say("hint: %s", hinted.hint)
+	}
+}
+
+// Warn prints a warning.
+func Warn(format string, args ...any) { Say("warning: "+format, args...) }
+
+// Say prints one line to standard error, above the progress bar if there is one.
+func Say(format string, args ...any) {
+	Above(func() { fmt.Fprintln(os.Stderr, "tutti: "+Printable(fmt.Sprintf(format, args...))) })
+}
+
+// Printable escapes whatever a terminal would act on, so that outside text shows as one line of text.
+func Printable(text string) string {
+	var safe strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			safe.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
+		} else {
+			safe.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return safe.String()
+}
+
+// Cell makes outside text safe as a CSV cell: a spreadsheet would run one that starts like a formula.
+func Cell(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if rest := strings.TrimLeft(text, " "); rest != "" && strings.ContainsRune("=+-@\t\r\n", rune(rest[0])) {
+		return "'" + text
+	}
+	return text
+}

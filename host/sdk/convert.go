@@ -1,0 +1,99 @@
+package sdk
+
+import (
+	"unsafe"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/sdk/wire"
+)
+
+// Message returns the frame as it travels. It shares the frame's memory.
+func (f *Frame) Message() *wire.Frame {
+	return &wire.Frame{
+		Time: f.Time, End: f.End,
+		Features: each(f.Features, func(s *features.Series) *wire.Series {
+			return &wire.Series{Id: string(s.ID), Width: uint32(s.Width), Times: bytesOf(s.Times), Values: bytesOf(s.Values)}
+		}),
+		Rows: each(f.Rows, func(r Row) *wire.Row { return &wire.Row{Line: uint32(r.Line), Cells: r.Cells} }),
+	}
+}
+
+func frameFrom(m *wire.Frame) *Frame {
+	return &Frame{
+		Time: m.Time, End: m.End,
+		Features: each(m.Features, func(s *wire.Series) *features.Series {
+			return &features.Series{ID: features.ID(s.Id), Width: int(s.Width), Times: numbersIn[float64](s.Times), Values: numbersIn[float32](s.Values)}
+		}),
+		Rows: each(m.Rows, func(r *wire.Row) Row { return Row{Line: int(r.Line), Cells: r.Cells} }),
+	}
+}
+
+func (a *Answers) message() *wire.Reply {
+	return &wire.Reply{
+		Timeline: each(a.Timeline, predictionMessage),
+		Summary:  each(a.Summary, predictionMessage),
+		Records: each(a.Records, func(r Record) *wire.Record {
+			return &wire.Record{Id: r.ID, Summary: each(r.Summary, predictionMessage), Warnings: r.Warnings, Error: r.Error}
+		}),
+		Warnings: a.Warnings,
+	}
+}
+
+// AnswersFrom returns the answers in a reply.
+func AnswersFrom(m *wire.Reply) *Answers {
+	return &Answers{
+		Timeline: each(m.Timeline, predictionFrom),
+		Summary:  each(m.Summary, predictionFrom),
+		Records: each(m.Records, func(r *wire.Record) Record {
+			return Record{ID: r.Id, Summary: each(r.Summary, predictionFrom), Warnings: r.Warnings, Error: r.Error}
+		}),
+		Warnings: m.Warnings,
+	}
+}
+
+func predictionMessage(p Prediction) *wire.Prediction {
+	narrow := func(n int) int32 { return int32(n) }
+	return &wire.Prediction{
+		Output: p.Output, Time: p.Time, End: p.End, Label: p.Label, Display: p.Display,
+		Probabilities: p.Probabilities, Labels: p.Labels, Value: p.Value, X: p.X, Y: p.Y,
+		Pitches: each(p.Pitches, narrow), Frets: each(p.Frets, narrow),
+		Evidence: each(p.Evidence, func(e Evidence) *wire.Evidence { return &wire.Evidence{Text: e.Text, Weight: e.Weight} }),
+		Remark:   p.Remark, Abstain: p.Abstain,
+	}
+}
+
+func predictionFrom(m *wire.Prediction) Prediction {
+	widen := func(n int32) int { return int(n) }
+	return Prediction{
+		Output: m.Output, Time: m.Time, End: m.End, Label: m.Label, Display: m.Display,
+		Probabilities: m.Probabilities, Labels: m.Labels, Value: m.Value, X: m.X, Y: m.Y,
+		Pitches: each(m.Pitches, widen), Frets: each(m.Frets, widen),
+		Evidence: each(m.Evidence, func(e *wire.Evidence) Evidence { return Evidence{Text: e.Text, Weight: e.Weight} }),
+		Remark:   m.Remark, Abstain: m.Abstain,
+	}
+}
+
+func each[From, To any](items []From, convert func(From) To) []To {
+	if len(items) == 0 {
+		return nil
+	}
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// bytesOf views numbers as bytes. Every system that tutti builds for is little-endian.
+func bytesOf[N float32 | float64](numbers []N) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(N(0))))
+}
+
+// numbersIn views a decoded field as numbers. The field is an allocation of
+// its own, which Go aligns to the numbers' size.
+func numbersIn[N float32 | float64](data []byte) []N {
+	if len(data) == 0 {
+		return nil
+	}
+	return unsafe.Slice((*N)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(N(0))))
+}
