@@ -1,0 +1,94 @@
+// Package midifile reads and writes Standard MIDI Files. It keeps every note
+// that can be recovered from a damaged file, and says what it had to mend.
+// The rules are in docs/midi.md.
+package midifile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// A file past one of these limits is refused with ErrTooLarge.
+const (
+	MaxBytes   = 64 << 20
+	MaxNotes   = 5_000_000
+	MaxSeconds = 24 * 60 * 60
+)
+
+// The reasons to refuse a file. Test for them with errors.Is.
+var (
+	ErrNotMIDI  = errors.New("not a MIDI file")
+	ErrTimeBase = errors.New("the MIDI header has no usable time base")
+	ErrTooLarge = errors.New("the MIDI file is too large")
+)
+
+var (
+	errTooManyBytes = fmt.Errorf("%w: the limit is %d MB", ErrTooLarge, MaxBytes>>20)
+	errTooManyNotes = fmt.Errorf("%w: the limit is %d million notes", ErrTooLarge, MaxNotes/1_000_000)
+	errTooLong      = fmt.Errorf("%w: the limit is %d hours", ErrTooLarge, MaxSeconds/3600)
+)
+
+// File is the music in a MIDI file.
+type File struct {
+	Notes    []music.Note  // in onset order, lowest first among equals; drums are marked
+	Controls []music.Event // all but the notes, in time order: controllers, bend, programs, pressure
+	Grid     music.Grid
+	Warnings []string // one for each kind of fault that was mended
+	Duration float64  // seconds until the last track ends
+}
+
+// Events returns the notes and controls as one stream, in the order that
+// music.Events gives.
+func (f *File) Events() []music.Event { return music.Events(f.Notes, f.Controls) }
+
+// ReadFile decodes the file at path.
+func ReadFile(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxBytes {
+		return nil, errTooManyBytes
+	}
+	return read(file, int(info.Size()))
+}
+
+// Read decodes all of r. It stops reading once r is past MaxBytes.
+func Read(r io.Reader) (*File, error) { return read(r, 0) }
+
+func read(r io.Reader, size int) (*File, error) {
+	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(r, MaxBytes+1)); err != nil {
+		return nil, err
+	}
+	return Decode(data.Bytes())
+}
+
+// Decode decodes a whole file. The result does not refer to data.
+func Decode(data []byte) (*File, error) {
+	if len(data) > MaxBytes {
+		return nil, errTooManyBytes
+	}
+	p := newPlayer()
+	defer p.recycle()
+	songs, err := findSongs(data, &p.faults)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range songs {
+		if err := p.play(s); err != nil {
+			return nil, err
+		}
+	}
+	return p.finish()
+}

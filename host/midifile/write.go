@@ -1,0 +1,157 @@
+package midifile
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"gitlab.com/gomidi/midi/v2"
+	"gitlab.com/gomidi/midi/v2/smf"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/receiver"
+)
+
+const maxTempo = 1<<24 - 1 // microseconds a quarter note
+
+// Write writes events as a format 1 file, from which Decode gets them back to
+// within a millisecond. Each event goes in its Track; clock events are left
+// out. A nil grid means 120 quarter notes a minute.
+func Write(w io.Writer, events []music.Event, grid *music.Grid) error {
+	if grid == nil {
+		grid = &music.Grid{}
+	}
+	ruler, err := newRuler(grid.Tempos)
+	if err != nil {
+		return err
+	}
+	entries, err := ruler.gridEntries(grid.Metres)
+	if err != nil {
+		return err
+	}
+	var encoder receiver.Encoder
+	var messages []midi.Message
+	tracks := 1
+	for _, e := range slices.SortedStableFunc(slices.Values(events), func(a, b music.Event) int { return cmp.Compare(a.Time, b.Time) }) {
+		if err := checkTime(e.Time); err != nil {
+			return err
+		}
+		if e.Kind >= music.Clock {
+			continue
+		}
+		track := min(int(e.Track), math.MaxUint16-1)
+		tracks = max(tracks, track+1)
+		messages = encoder.Append(messages[:0], e)
+		for _, m := range messages {
+			entries = append(entries, entry{ruler.tick(e.Time), track, m})
+		}
+	}
+	return writeEntries(w, entries, tracks, ruler.division)
+}
+
+// entry is a message at its place in a file.
+type entry struct {
+	tick    int64
+	track   int
+	message []byte
+}
+
+func writeEntries(w io.Writer, entries []entry, trackCount int, d division) error {
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.tick, b.tick) })
+	tracks, ticks := make([]smf.Track, trackCount), make([]int64, trackCount)
+	for _, e := range entries {
+		delta := e.tick - ticks[e.track]
+		for ; delta > maxQuantity; delta -= maxQuantity {
+			tracks[e.track].Add(maxQuantity, smf.MetaText(""))
+		}
+		tracks[e.track].Add(uint32(delta), e.message)
+		ticks[e.track] = e.tick
+	}
+	file := smf.NewSMF1()
+	file.TimeFormat = smf.MetricTicks(d)
+	for _, track := range tracks {
+		track.Close(0)
+		if err := file.Add(track); err != nil {
+			return err
+		}
+	}
+	_, err := file.WriteTo(w)
+	return err
+}
+
+func checkTime(time float64) error {
+	if !(time >= 0 && time <= MaxSeconds) {
+		return fmt.Errorf("cannot write the time %g s: times run from 0 to %d hours", time, MaxSeconds/3600)
+	}
+	return nil
+}
+
+// ruler turns seconds into ticks by the tempos as the file will hold them,
+// so that their rounding does not add up.
+type ruler struct {
+	division division
+	marks    []mark
+}
+
+type mark struct {
+	clock
+	microseconds int
+}
+
+func newRuler(tempos []music.Tempo) (*ruler, error) {
+	r := &ruler{division: 960}
+	for i, t := range tempos {
+		if err := checkTime(t.Time); err != nil {
+			return nil, err
+		}
+		if !(t.QuarterSeconds >= 1e-6 && t.QuarterSeconds <= maxTempo/1e6) || i > 0 && t.Time < tempos[i-1].Time {
+			return nil, fmt.Errorf("cannot write the tempo at %g s: it is out of range or out of order", t.Time)
+		}
+		// Half a tick must stay under a millisecond.
+		for r.division.tickSeconds(t.QuarterSeconds) > 0.0016 {
+			r.division *= 2
+		}
+	}
+	r.add(0, 0, defaultQuarterSeconds)
+	for _, t := range tempos {
+		tick := r.tick(t.Time)
+		r.add(tick, r.marks[len(r.marks)-1].seconds(tick), t.QuarterSeconds)
+	}
+	return r, nil
+}
+
+func (r *ruler) add(tick int64, time, quarterSeconds float64) {
+	if n := len(r.marks); n > 0 && r.marks[n-1].tick == tick {
+		r.marks = r.marks[:n-1]
+	}
+	microseconds := math.Round(quarterSeconds * 1e6)
+	r.marks = append(r.marks, mark{clock{tick: tick, time: time, tickSeconds: r.division.tickSeconds(microseconds / 1e6)}, int(microseconds)})
+}
+
+func (r *ruler) tick(time float64) int64 {
+	m := &r.marks[sort.Search(len(r.marks), func(i int) bool { return r.marks[i].time > time })-1]
+	return m.tick + int64(math.Round((time-m.time)/m.tickSeconds))
+}
+
+func (r *ruler) gridEntries(metres []music.Metre) ([]entry, error) {
+	var entries []entry
+	for _, m := range r.marks {
+		// smf.MetaTempo takes beats a minute, which would round the tempo again.
+		tempo := []byte{byte(m.microseconds >> 16), byte(m.microseconds >> 8), byte(m.microseconds)}
+		entries = append(entries, entry{tick: m.tick, message: smf.MetaUndefined(metaTempo, tempo)})
+	}
+	for _, m := range metres {
+		if err := checkTime(m.Time); err != nil {
+			return nil, err
+		}
+		if m.Beats < 1 || m.Beats > 255 || m.Unit > 128 || bits.OnesCount(uint(m.Unit)) != 1 {
+			return nil, fmt.Errorf("cannot write the time signature %d/%d", m.Beats, m.Unit)
+		}
+		entries = append(entries, entry{tick: r.tick(m.Time), message: smf.MetaMeter(uint8(m.Beats), uint8(m.Unit))})
+	}
+	return entries, nil
+}
