@@ -2,6 +2,7 @@ package features
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/music"
 )
@@ -81,6 +82,8 @@ type noteTracker struct {
 
 func (t *noteTracker) extract(block *Block, _ []*Series, out *Series) {
 	t.out = out
+	rows := len(block.Events) * 3 / 2
+	out.Times, out.Values = slices.Grow(out.Times, rows), slices.Grow(out.Values, rows*out.Width)
 	for i := range block.Events {
 		switch e := &block.Events[i]; {
 		case e.Kind == music.NoteOn && !e.Drum:

@@ -43,7 +43,7 @@ func exitWithHost() {
 func serveConfig(p Plugin) *plugin.ServeConfig {
 	return &plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
-		Plugins:         plugin.PluginSet{wire.PluginKey: &registrar{service: &service{plugin: p}}},
+		Plugins:         plugin.PluginSet{"tutti": &registrar{service: &service{plugin: p}}},
 		Logger:          hclog.NewNullLogger(),
 		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(options,

@@ -151,11 +151,11 @@ func (x *Document) GetJson() string {
 type Frame struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Session uint64                 `protobuf:"varint,1,opt,name=session,proto3" json:"session,omitempty"`
-	// Set on a session's first frame. On a later one it is a reset: forget all and begin again.
+	// Set on a session's first frame.
 	Start *Start  `protobuf:"bytes,2,opt,name=start,proto3" json:"start,omitempty"`
 	Time  float64 `protobuf:"fixed64,3,opt,name=time,proto3" json:"time,omitempty"`
 	End   bool    `protobuf:"varint,4,opt,name=end,proto3" json:"end,omitempty"`
-	// Forget the session and do not reply.
+	// Forget the session and do not reply. A reset abandons one session and starts another.
 	Abandon       bool      `protobuf:"varint,5,opt,name=abandon,proto3" json:"abandon,omitempty"`
 	Features      []*Series `protobuf:"bytes,6,rep,name=features,proto3" json:"features,omitempty"`
 	Rows          []*Row    `protobuf:"bytes,7,rep,name=rows,proto3" json:"rows,omitempty"`

@@ -14,8 +14,6 @@ var Handshake = plugin.HandshakeConfig{
 }
 
 const (
-	// PluginKey names the one service in go-plugin's plugin set.
-	PluginKey = "tutti"
 	// MaxMessageBytes limits a frame or a reply.
 	MaxMessageBytes = 256 << 20
 	// WindowBytes is a fixed flow-control window, which spares gRPC its bandwidth probes.

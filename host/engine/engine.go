@@ -1,0 +1,126 @@
+// Package engine takes input to features, features to plugins, and returns
+// their checked predictions.
+//
+// Load plugins with [InProcess] and pass them to [New]. Then call
+// [Engine.Classify] for a whole piece, or [Engine.Live] for playing.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// Engine runs a set of plugins. Its methods are safe for concurrent use.
+type Engine struct {
+	Plugins  []*Plugin
+	Settings features.Settings
+
+	// A piece that starts over runs alone, so that the piece which crashed
+	// a plugin cannot use up the tries of its neighbours.
+	alone sync.RWMutex
+}
+
+// New returns an engine for loaded plugins.
+func New(plugins ...*Plugin) *Engine { return &Engine{Plugins: plugins} }
+
+// Accepting returns the plugins that hear a medium.
+func (e *Engine) Accepting(medium features.Medium) []*Plugin {
+	var accepting []*Plugin
+	for _, p := range e.Plugins {
+		if p.Spec.Input(medium) != nil {
+			accepting = append(accepting, p)
+		}
+	}
+	return accepting
+}
+
+// Close stops every plugin.
+func (e *Engine) Close() {
+	var stopping sync.WaitGroup
+	for _, p := range e.Plugins {
+		stopping.Go(p.Runner.Close)
+	}
+	stopping.Wait()
+}
+
+// Plugin is a loaded plugin whose Spec has passed [CheckSpec].
+type Plugin struct {
+	Name    string // of this instance
+	Info    sdk.Info
+	Spec    sdk.Spec
+	Options sdk.Options
+	Runner  Runner
+}
+
+// failure names the plugin in one of its errors.
+func (p *Plugin) failure(err error) error { return fmt.Errorf("plugin %s: %w", p.Name, err) }
+
+// request asks a pipeline for the features that the plugin wants of a medium.
+func (p *Plugin) request(pipeline *features.Pipeline, medium features.Medium) []*features.Series {
+	input := p.Spec.Input(medium)
+	all := make([]*features.Series, len(input.Features))
+	for i, id := range input.Features {
+		series, err := pipeline.Request(id, input.Cadence)
+		if err != nil {
+			panic("engine: unchecked spec: " + err.Error())
+		}
+		all[i] = series
+	}
+	return all
+}
+
+// A Runner is where a plugin's listeners live: this process or another.
+type Runner interface {
+	// Open begins a session, after restarting the plugin if it has been lost.
+	Open(session sdk.Session) (Line, error)
+	Close()
+}
+
+// A Line carries one session. It is over after an error or the last frame.
+type Line interface {
+	// Exchange waits for the answers to a frame, and keeps no part of the frame.
+	Exchange(ctx context.Context, frame *sdk.Frame) (*sdk.Answers, error)
+	Close()
+}
+
+// LostError means that a plugin crashed or hung, so the piece may not be to blame.
+type LostError struct{ Cause error }
+
+func (e *LostError) Error() string { return e.Cause.Error() }
+func (e *LostError) Unwrap() error { return e.Cause }
+
+// InProcess loads a plugin to run in this process, without a deadline.
+func InProcess(plugin sdk.Plugin, options sdk.Options) (*Plugin, error) {
+	p := &Plugin{Name: plugin.Name, Info: plugin.Info}
+	var err error
+	if p.Options, err = plugin.Resolve(options); err != nil {
+		return nil, p.failure(err)
+	}
+	model, err := plugin.Open(options)
+	if err != nil {
+		return nil, p.failure(err)
+	}
+	if err := CheckSpec(&model.Spec); err != nil {
+		return nil, p.failure(err)
+	}
+	p.Spec, p.Runner = model.Spec, localRunner{model}
+	return p, nil
+}
+
+type localRunner struct{ model *sdk.Model }
+
+func (r localRunner) Open(session sdk.Session) (Line, error) {
+	return localLine{r.model.NewRun(session)}, nil
+}
+func (localRunner) Close() {}
+
+type localLine struct{ run *sdk.Run }
+
+func (l localLine) Exchange(_ context.Context, frame *sdk.Frame) (*sdk.Answers, error) {
+	return l.run.Hear(frame)
+}
+func (localLine) Close() {}

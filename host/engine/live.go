@@ -1,0 +1,165 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// Update is news from one plugin in live play.
+type Update struct {
+	Plugin *Plugin
+	Report
+	Latency   time.Duration // from the oldest input that these answers cover
+	Err       error         // the plugin failed, and will be restarted
+	Recovered bool          // these are its first answers since it failed
+}
+
+// LiveOptions say how to run a live session.
+type LiveOptions struct {
+	Medium features.Medium
+	// OnUpdate is called for every frame that a plugin answers, one call at a
+	// time. It holds up the plugins, so a view should only queue the update.
+	OnUpdate func(Update)
+	// OnEvents, if set, gets the events with their times, after the plugins. It must not block or keep the slice.
+	OnEvents func([]music.Event)
+	// Lockstep makes Feed wait for each plugin in turn, so that a run is repeatable.
+	Lockstep bool
+}
+
+// Live is a session in which plugins answer as the music arrives. Its methods
+// are safe for concurrent use, and only End waits for a plugin.
+type Live struct {
+	engine    *Engine
+	options   LiveOptions
+	followers []*follower
+	following sync.WaitGroup
+	updating  sync.Mutex
+	started   time.Time
+
+	mu       sync.Mutex
+	pipeline *features.Pipeline
+	now      float64 // of the last block
+	origin   float64 // of the last reset; plugins count from there
+	samples  int
+	shifted  []music.Event
+	ended    bool
+}
+
+// Live begins a session. It lasts until End, or until ctx is cancelled, which drops unanswered input.
+func (e *Engine) Live(ctx context.Context, options LiveOptions) (*Live, error) {
+	l := &Live{engine: e, options: options, started: time.Now()}
+	for _, p := range e.Accepting(options.Medium) {
+		l.followers = append(l.followers, newFollower(ctx, p, options.Medium, l.update))
+	}
+	if len(l.followers) == 0 {
+		return nil, fmt.Errorf("none of the plugins in use takes %s input", options.Medium)
+	}
+	l.Reset()
+	if !options.Lockstep {
+		for _, f := range l.followers {
+			l.following.Go(f.follow)
+		}
+	}
+	return l, nil
+}
+
+func (l *Live) update(u Update) {
+	l.updating.Lock()
+	defer l.updating.Unlock()
+	l.options.OnUpdate(u)
+}
+
+// Reset makes the features and the plugins forget all that was played. Time runs on.
+func (l *Live) Reset() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.ended {
+		return
+	}
+	l.origin, l.pipeline = l.now, features.NewPipeline(l.engine.Settings)
+	for _, f := range l.followers {
+		f.reset(f.plugin.request(l.pipeline, l.options.Medium), l.origin)
+	}
+}
+
+// Play gives events that happen now, and sets their times.
+func (l *Live) Play(events ...music.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	// Two calls never share a time, so that events which do share a frame.
+	now := max(time.Since(l.started).Seconds(), l.now+1e-6)
+	for i := range events {
+		events[i].Time = now
+	}
+	l.feed(features.Block{Time: now, Events: events})
+}
+
+// tickSeconds is how often time moves on when nothing is played.
+const tickSeconds = 0.05
+
+// KeepTime moves the clock on between calls of Play, until ctx is cancelled.
+func (l *Live) KeepTime(ctx context.Context) {
+	ticker := time.NewTicker(time.Duration(tickSeconds * float64(time.Second)))
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			l.Play()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Sound gives the next samples, which are their own clock.
+func (l *Live) Sound(samples []float32) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.samples += len(samples)
+	l.feed(features.Block{Time: float64(l.samples) / music.SampleRate, Samples: samples})
+}
+
+// Feed gives a block that has its own times, later than those of the block before.
+func (l *Live) Feed(block features.Block) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.feed(block)
+}
+
+// End ends the session, and waits for the plugins' last answers and summaries.
+func (l *Live) End() {
+	l.mu.Lock()
+	l.feed(features.Block{Time: l.now, End: true})
+	l.mu.Unlock()
+	l.following.Wait()
+}
+
+func (l *Live) feed(block features.Block) {
+	if l.ended {
+		return
+	}
+	arrived, events := time.Now(), block.Events
+	l.now, l.ended = block.Time, block.End
+	l.shifted = append(l.shifted[:0], events...)
+	for i := range l.shifted {
+		l.shifted[i].Time -= l.origin
+	}
+	block.Time, block.Events, block.Grid = block.Time-l.origin, l.shifted, nil
+	l.pipeline.Feed(&block)
+	for _, f := range l.followers {
+		f.offer(&block, arrived)
+	}
+	if len(events) > 0 && l.options.OnEvents != nil {
+		l.options.OnEvents(events)
+	}
+	if l.options.Lockstep {
+		for _, f := range l.followers {
+			f.catchUp()
+		}
+	}
+}

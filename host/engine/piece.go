@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"iter"
+	"sort"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// A block of a MIDI piece holds about this much, which bounds a frame's size and a plugin's time on it.
+const (
+	blockEvents  = 8192
+	blockSeconds = 600
+)
+
+// Piece is one input, from start to end.
+type Piece struct {
+	Medium features.Medium
+	// Blocks yields the piece in order, with End set on the last block. A block
+	// is valid until the next. Each pass begins afresh, or yields an error if it cannot.
+	Blocks iter.Seq2[*Block, error]
+}
+
+// Block is a stretch of music or of a table.
+type Block struct {
+	features.Block
+	Rows []sdk.Row
+}
+
+// MIDI makes a piece of time-ordered events. The grid may be nil.
+func MIDI(events []music.Event, grid *music.Grid) Piece {
+	return Piece{Medium: features.MIDI, Blocks: func(yield func(*Block, error) bool) {
+		block := Block{Block: features.Block{Grid: grid}}
+		for rest := events; !block.End; {
+			if len(rest) > 0 {
+				block.Time = min(block.Time+blockSeconds, rest[min(len(rest), blockEvents)-1].Time)
+			}
+			block.Events, rest = splitAfter(rest, block.Time)
+			block.End = len(rest) == 0
+			if !yield(&block, nil) {
+				return
+			}
+		}
+	}}
+}
+
+// splitAfter returns the events up to and including a time, and the rest.
+func splitAfter(events []music.Event, time float64) (until, rest []music.Event) {
+	n := sort.Search(len(events), func(i int) bool { return events[i].Time > time })
+	return events[:n], events[n:]
+}
+
+// FirstNotes returns the events of a piece that had only its first n pitched notes.
+func FirstNotes(events []music.Event, n int) []music.Event {
+	var kept []music.Event
+	var open [16][128]int32
+	held := 0
+	for _, e := range events {
+		if n <= 0 && held == 0 {
+			break
+		}
+		switch presses := &open[e.Channel&15][e.Number&127]; {
+		case e.Kind == music.NoteOn && n <= 0:
+			continue
+		case e.Kind == music.NoteOn && !e.Drum:
+			*presses++
+			held++
+			n--
+		case e.Kind == music.NoteOff && !e.Drum:
+			if *presses == 0 {
+				continue
+			}
+			*presses--
+			held--
+		}
+		kept = append(kept, e)
+	}
+	return kept
+}
+
+// asLive returns a block without the grid, which only a file knows.
+func (b *Block) asLive() *features.Block {
+	live := b.Block
+	live.Grid = nil
+	return &live
+}

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// smallestProbability is the least that Ranked and JSON mention.
+const smallestProbability = 0.0001
+
+// Prediction is a plugin's checked answer. For a class, Label is set and Labels matches Probabilities.
+type Prediction struct {
+	sdk.Prediction
+	Plugin  string
+	Of      *sdk.Output
+	Summary bool // it is about the whole piece, so it has no time
+}
+
+// Probability returns a label's probability, or 0 if there is none.
+func (p *Prediction) Probability(label string) float64 {
+	if i := slices.Index(p.Labels, label); i >= 0 && i < len(p.Probabilities) {
+		return float64(p.Probabilities[i])
+	}
+	return 0
+}
+
+// Choice is a label with its probability.
+type Choice struct {
+	Label       string
+	Name        string // the label as people read it
+	Probability float64
+}
+
+// Ranked returns the labels worth a mention, most probable first.
+func (p *Prediction) Ranked() []Choice {
+	var ranked []Choice
+	for i, probability := range p.Probabilities {
+		if probability < smallestProbability {
+			continue
+		}
+		choice := Choice{Label: p.Labels[i], Name: p.Labels[i], Probability: float64(probability)}
+		if len(p.Of.Names) > 0 {
+			choice.Name = p.Of.Names[i]
+		}
+		ranked = append(ranked, choice)
+	}
+	slices.SortStableFunc(ranked, func(a, b Choice) int { return cmp.Compare(b.Probability, a.Probability) })
+	return ranked
+}
+
+// Find returns the last prediction of an output, or nil.
+func Find(predictions []Prediction, plugin, output string) *Prediction {
+	for i := len(predictions) - 1; i >= 0; i-- {
+		if p := &predictions[i]; p.Plugin == plugin && p.Output == output {
+			return p
+		}
+	}
+	return nil
+}
+
+// MarshalJSON writes the fields that apply.
+func (p Prediction) MarshalJSON() ([]byte, error) {
+	answers := func(kind sdk.Kind) bool { return p.Abstain == "" && p.Of.Kind == kind }
+	return json.Marshal(struct {
+		Plugin        string         `json:"plugin"`
+		Output        string         `json:"output"`
+		Time          *float64       `json:"time,omitempty"`
+		End           *float64       `json:"end,omitempty"`
+		Label         string         `json:"label,omitempty"`
+		Display       string         `json:"display,omitempty"`
+		Probabilities ranking        `json:"probabilities,omitempty"`
+		Value         *float64       `json:"value,omitempty"`
+		X             *float64       `json:"x,omitempty"`
+		Y             *float64       `json:"y,omitempty"`
+		Pitches       []int          `json:"pitches,omitempty"`
+		Frets         []int          `json:"frets,omitempty"`
+		Evidence      []sdk.Evidence `json:"evidence,omitempty"`
+		Remark        string         `json:"remark,omitempty"`
+		Abstain       string         `json:"abstain,omitempty"`
+	}{
+		p.Plugin, p.Output, roundedIf(!p.Summary, p.Time), roundedIf(!p.Summary && p.End > 0, p.End),
+		p.Label, p.Display, p.Ranked(),
+		roundedIf(answers(sdk.Number), p.Value), roundedIf(answers(sdk.Point), p.X), roundedIf(answers(sdk.Point), p.Y),
+		p.Pitches, p.Frets, p.Evidence, p.Remark, p.Abstain,
+	})
+}
+
+// Round keeps a millionth, or seven digits of a smaller number.
+func Round(value float64) float64 {
+	if size := math.Abs(value); size < 1e-3 || size > 1e9 {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 7, 64), 64)
+		return rounded
+	}
+	return math.Round(value*1e6) / 1e6
+}
+
+func roundedIf(applies bool, value float64) *float64 {
+	if !applies {
+		return nil
+	}
+	return new(Round(value))
+}
+
+// ranking is a JSON object that keeps its order.
+type ranking []Choice
+
+func (r ranking) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for i, choice := range r {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		label, err := json.Marshal(choice.Label)
+		if err != nil {
+			return nil, err
+		}
+		text = strconv.AppendFloat(append(append(text, label...), ':'), choice.Probability, 'g', 5, 64)
+	}
+	return append(text, '}'), nil
+}

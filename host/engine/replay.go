@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// Moments cuts a piece into the blocks that live play would give: one for each
+// time at which something happens, and one on each tick of the clock. None has End set.
+func (p Piece) Moments(yield func(features.Block, error) bool) {
+	ticks, samples := 0, 0
+	for block, err := range p.Blocks {
+		if err != nil {
+			yield(features.Block{}, err)
+			return
+		}
+		for chunk := range slices.Chunk(block.Samples, int(math.Floor(tickSeconds*music.SampleRate))) {
+			samples += len(chunk)
+			if !yield(features.Block{Time: float64(samples) / music.SampleRate, Samples: chunk}, nil) {
+				return
+			}
+		}
+		for rest := block.Events; len(rest) > 0; {
+			moment := features.Block{Time: rest[0].Time}
+			if tick := float64(ticks+1) * tickSeconds; tick <= moment.Time {
+				moment.Time = tick
+				ticks++
+			}
+			moment.Events, rest = splitAfter(rest, moment.Time)
+			if !yield(moment, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Replay plays a piece into the session at some multiple of its own speed. At
+// an infinite speed it does not wait for the clock, so use it with Lockstep.
+func (l *Live) Replay(ctx context.Context, piece Piece, speed float64) error {
+	started := time.Now()
+	for moment, err := range piece.Moments {
+		if err != nil {
+			return err
+		}
+		if wait := time.Duration(moment.Time/speed*float64(time.Second)) - time.Since(started); wait > 0 {
+			select {
+			case <-time.After(wait):
+			case <-ctx.Done():
+			}
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		l.Feed(moment)
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package supervisor
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/sdk/wire"
+)
+
+var (
+	errHung    = errors.New("it did not answer")
+	errStopped = errors.New("it has been stopped")
+)
+
+// connection is one life of a plugin's process, and the stream to it.
+type connection struct {
+	config  Config
+	process *process
+	client  *plugin.Client
+	info    sdk.Info
+	spec    sdk.Spec
+	options sdk.Options
+
+	alive    context.Context // its cause says why the connection ended
+	end      context.CancelCauseFunc
+	stream   wire.Plugin_ListenClient
+	sending  sync.Mutex
+	sessions atomic.Uint64
+	waiting  sync.Map    // the chan *wire.Reply of each frame under way, by session
+	finished atomic.Bool // some piece was heard to its end
+}
+
+func connect(instance Instance, config Config) (*connection, error) {
+	c := &connection{config: config, process: newProcess(instance, config.Log)}
+	c.alive, c.end = context.WithCancelCause(context.Background())
+	c.client = plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:  wire.Handshake,
+		Plugins:          plugin.PluginSet{},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		RunnerFunc:       c.process.prepare,
+		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketParent()},
+		SkipHostEnv:      true,
+		StartTimeout:     config.Start,
+		Logger:           hclog.NewNullLogger(),
+		Stderr:           &c.process.output,
+		SyncStdout:       &c.process.output,
+		SyncStderr:       &c.process.output,
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithStaticStreamWindowSize(wire.WindowBytes),
+			grpc.WithStaticConnWindowSize(wire.WindowBytes),
+			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessageBytes)),
+		},
+	})
+	err := c.start(instance.Options)
+	// The connection outlives the socket's name, so not even a killed host leaves a file behind.
+	_ = os.RemoveAll(c.process.socketDir)
+	if err != nil {
+		c.close(err)
+		return nil, err
+	}
+	go c.receive()
+	return c, nil
+}
+
+// socketParent returns a temporary folder that leaves room in the 104 bytes of a socket's path.
+func socketParent() string {
+	if dir := os.TempDir(); len(dir) <= 60 || os.PathSeparator != '/' {
+		return dir
+	}
+	return "/tmp"
+}
+
+func (c *connection) start(options sdk.Options) error {
+	protocol, err := c.client.Client()
+	if err != nil {
+		return c.explainHandshake(err)
+	}
+	service := wire.NewPluginClient(protocol.(*plugin.GRPCClient).Conn)
+	ctx, cancel := context.WithTimeout(c.alive, c.config.Start)
+	defer cancel()
+
+	document, err := service.Describe(ctx, &wire.DescribeRequest{})
+	if err := c.decode(document, err, &c.info); err != nil {
+		return err
+	}
+	if c.options, err = c.info.Resolve(options); err != nil {
+		return err
+	}
+	document, err = service.Load(ctx, &wire.LoadRequest{Options: options})
+	if err := c.decode(document, err, &c.spec); err != nil {
+		return err
+	}
+	if err := engine.CheckSpec(&c.spec); err != nil {
+		return err
+	}
+	if c.stream, err = service.Listen(c.alive); err != nil {
+		return c.explain(err)
+	}
+	return nil
+}
+
+func (c *connection) decode(document *wire.Document, callErr error, into any) error {
+	if callErr != nil {
+		return c.explain(callErr)
+	}
+	if err := json.Unmarshal([]byte(document.Json), into); err != nil {
+		return fmt.Errorf("its description is not valid: %w", err)
+	}
+	return nil
+}
+
+// explainHandshake rewords go-plugin's errors, which have no types.
+func (c *connection) explainHandshake(err error) error {
+	text := err.Error()
+	var theirs int
+	if _, scanErr := fmt.Sscanf(text, "incompatible API version with plugin. Plugin version: %d", &theirs); scanErr == nil {
+		return fmt.Errorf("it speaks protocol version %d and this tutti speaks %d: rebuild it with this tutti's SDK", theirs, wire.Handshake.ProtocolVersion)
+	}
+	line, unrecognised := strings.CutPrefix(text, "Unrecognized remote plugin message: ")
+	line, _, _ = strings.Cut(line, "\n")
+	switch {
+	case unrecognised && line != "":
+		return fmt.Errorf("it printed %.80q in place of the handshake: a plugin must write nothing to standard output before it serves", line)
+	case unrecognised || strings.HasPrefix(text, "plugin exited"):
+		return c.process.death(err)
+	case strings.HasPrefix(text, "timeout"):
+		return fmt.Errorf("%w the handshake within %v", errHung, c.config.Start)
+	}
+	return fmt.Errorf("it did not start: %w", err)
+}
+
+func (c *connection) explain(err error) error {
+	switch s := status.Convert(err); s.Code() {
+	case codes.DeadlineExceeded:
+		return fmt.Errorf("%w within %v", errHung, c.config.Start)
+	case codes.Unavailable, codes.Canceled:
+		return c.process.death(errors.New(s.Message()))
+	default:
+		return errors.New(s.Message())
+	}
+}
+
+// receive hands each reply to the session that waits for it.
+func (c *connection) receive() {
+	for {
+		reply, err := c.stream.Recv()
+		if err != nil {
+			if c.failure() == nil {
+				c.close(c.explain(err))
+			}
+			return
+		}
+		waiter, asked := c.waiting.LoadAndDelete(reply.Session)
+		if !asked {
+			c.close(errors.New("it sent a reply that no frame asked for"))
+			return
+		}
+		waiter.(chan *wire.Reply) <- reply
+	}
+}
+
+// send can block on a frozen process, until a deadline closes the connection.
+func (c *connection) send(frame *wire.Frame) error {
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	return c.stream.Send(frame)
+}
+
+// deadline closes the connection unless it is stopped in time.
+func (c *connection) deadline(limit time.Duration) *time.Timer {
+	return time.AfterFunc(limit, func() { c.close(fmt.Errorf("%w within %v", errHung, limit)) })
+}
+
+// failure returns why the connection ended, or nil while it works.
+func (c *connection) failure() error { return context.Cause(c.alive) }
+
+func (c *connection) close(cause error) {
+	c.end(cause)
+	c.process.stop(errors.Is(cause, errStopped))
+	go c.client.Kill() // only frees the client: it would block on a process that is still there and frozen
+}

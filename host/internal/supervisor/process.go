@@ -1,0 +1,149 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin/runner"
+)
+
+// exitGrace is how long a process gets to leave by itself.
+const exitGrace = 500 * time.Millisecond
+
+// inherited lists all that a plugin sees of the user's environment, which may hold secrets.
+var inherited = []string{
+	"PATH", "HOME", "TMPDIR", "TZ", "LANG", "LC_ALL", "LC_CTYPE",
+	"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "VIRTUAL_ENV", "CONDA_PREFIX",
+	"GOMAXPROCS", "GOCOVERDIR", "OMP_NUM_THREADS",
+	"SYSTEMROOT", "PATHEXT", "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
+}
+
+// process is go-plugin's runner for a child that cannot outlive the host, read
+// the user's terminal, or hold up its own end.
+type process struct {
+	cmd            *exec.Cmd
+	socketDir      string
+	output         output
+	lifeline       io.Closer // the child's standard input, which closes when the host dies
+	stdout, stderr *os.File
+	exited         chan struct{}
+	stopOnce       sync.Once
+}
+
+func newProcess(instance Instance, log io.Writer) *process {
+	return &process{cmd: exec.Command(instance.Path), output: output{log: log, ended: make(chan struct{})}, exited: make(chan struct{})}
+}
+
+// prepare is go-plugin's RunnerFunc. The template holds the handshake's environment.
+func (p *process) prepare(_ hclog.Logger, template *exec.Cmd, socketDir string) (runner.Runner, error) {
+	p.socketDir = socketDir
+	p.cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains(inherited, strings.ToUpper(name))
+	}), template.Env...)
+	p.cmd.SysProcAttr = childAttributes()
+	return p, nil
+}
+
+// Start uses pipes of its own: Wait would close exec's before a crash's last words are read.
+func (p *process) Start(context.Context) (err error) {
+	var childStdout, childStderr *os.File
+	if p.stdout, childStdout, err = os.Pipe(); err != nil {
+		return err
+	}
+	defer childStdout.Close()
+	if p.stderr, childStderr, err = os.Pipe(); err != nil {
+		return err
+	}
+	defer childStderr.Close()
+	p.cmd.Stdout, p.cmd.Stderr = childStdout, childStderr
+	if p.lifeline, err = p.cmd.StdinPipe(); err != nil {
+		return err
+	}
+	if err := p.cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_ = p.cmd.Wait()
+		killGroup(p.cmd.Process) // whatever it started and left
+		close(p.exited)
+	}()
+	return nil
+}
+
+// stop ends the process and waits until it is gone.
+func (p *process) stop(gently bool) {
+	if p.cmd.Process == nil {
+		return
+	}
+	p.stopOnce.Do(func() {
+		_ = p.lifeline.Close()
+		if !gently || !p.exitsWithin(exitGrace) {
+			_ = p.cmd.Process.Kill()
+		}
+		<-p.exited
+	})
+}
+
+func (p *process) exitsWithin(limit time.Duration) bool {
+	select {
+	case <-p.exited:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// death says how the process ended, or returns the symptom if it is still there.
+func (p *process) death(symptom error) error {
+	if !p.exitsWithin(exitGrace) {
+		return fmt.Errorf("its connection broke: %w", symptom)
+	}
+	if words := p.output.lastWords(exitGrace); words != "" {
+		return fmt.Errorf("it crashed (%v): %s", p.cmd.ProcessState, words)
+	}
+	return fmt.Errorf("it crashed (%v)", p.cmd.ProcessState)
+}
+
+// Wait is called once the pipes are read to their end.
+func (p *process) Wait(context.Context) error {
+	close(p.output.ended)
+	<-p.exited
+	return errors.Join(p.stdout.Close(), p.stderr.Close())
+}
+
+// Kill gives a process that fails the handshake time to show its exit status.
+func (p *process) Kill(context.Context) error {
+	p.stop(true)
+	return nil
+}
+
+func (p *process) ID() string {
+	if p.cmd.Process == nil {
+		return ""
+	}
+	return strconv.Itoa(p.cmd.Process.Pid)
+}
+
+func (p *process) Name() string                    { return p.cmd.Path }
+func (p *process) Stdout() io.ReadCloser           { return p.stdout }
+func (p *process) Stderr() io.ReadCloser           { return p.stderr }
+func (p *process) Diagnose(context.Context) string { return "" }
+
+func (p *process) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (p *process) HostToPlugin(network, address string) (string, string, error) {
+	return network, address, nil
+}

@@ -1,0 +1,123 @@
+// Package supervisor finds plugin executables, runs them as child processes
+// over go-plugin, and restarts those that crash or hang.
+package supervisor
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"sync"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// Instance is an executable with a name and options.
+type Instance struct {
+	Name    string
+	Path    string
+	Options sdk.Options
+}
+
+// Config holds the deadlines and the log that every process gets.
+type Config struct {
+	Start time.Duration // to start, and again to load the model
+	Live  time.Duration // to answer a live frame
+	File  time.Duration // to answer a frame of a file
+	Log   io.Writer     // gets what plugins print; nil keeps only the last words of a crash
+}
+
+// DefaultConfig leaves room for an interpreter on a busy machine.
+var DefaultConfig = Config{Start: 15 * time.Second, Live: 3 * time.Second, File: 30 * time.Second}
+
+// A plugin that hangs this often, with no piece finished between, is left out of files for a while.
+const (
+	maxHangs     = 4
+	restDuration = 5 * time.Minute
+)
+
+// Launch starts a plugin and loads its model.
+func (c Config) Launch(instance Instance) (*engine.Plugin, error) {
+	conn, err := connect(instance, c)
+	if err != nil {
+		return nil, fmt.Errorf("plugin %s: %w", instance.Name, err)
+	}
+	runner := &supervised{instance: instance, config: c, conn: conn}
+	return &engine.Plugin{Name: instance.Name, Info: conn.info, Spec: conn.spec, Options: conn.options, Runner: runner}, nil
+}
+
+// LaunchAll starts plugins side by side. Each instance gets a plugin or an error.
+func (c Config) LaunchAll(instances []Instance) ([]*engine.Plugin, []error) {
+	plugins, failures := make([]*engine.Plugin, len(instances)), make([]error, len(instances))
+	var starting sync.WaitGroup
+	for i, instance := range instances {
+		starting.Go(func() { plugins[i], failures[i] = c.Launch(instance) })
+	}
+	starting.Wait()
+	return plugins, failures
+}
+
+// supervised is an engine.Runner that replaces its process when that is lost.
+type supervised struct {
+	instance Instance
+	config   Config
+
+	mu        sync.Mutex
+	conn      *connection
+	closed    bool
+	hangs     int
+	restUntil time.Time
+}
+
+func (s *supervised) Open(session sdk.Session) (engine.Line, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil, errors.New("it has been stopped")
+	}
+	if !session.Live && time.Now().Before(s.restUntil) {
+		return nil, errors.New("it keeps hanging, so it is left out")
+	}
+	if s.conn.failure() != nil {
+		if err := s.restart(); err != nil {
+			return nil, err
+		}
+	}
+	return s.conn.open(session), nil
+}
+
+func (s *supervised) restart() error {
+	if s.conn.finished.Swap(false) {
+		s.hangs = 0
+	}
+	s.countHang(s.conn.failure())
+	conn, err := connect(s.instance, s.config)
+	if err != nil {
+		s.countHang(err)
+		return &engine.LostError{Cause: fmt.Errorf("it did not restart: %w", err)}
+	}
+	if !reflect.DeepEqual(conn.spec, s.conn.spec) {
+		conn.close(errStopped)
+		return errors.New("its model or outputs have changed since tutti started")
+	}
+	s.conn = conn
+	return nil
+}
+
+func (s *supervised) countHang(err error) {
+	if !errors.Is(err, errHung) {
+		return
+	}
+	if s.hangs++; s.hangs >= maxHangs {
+		s.restUntil = time.Now().Add(restDuration)
+	}
+}
+
+func (s *supervised) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.conn.close(errStopped)
+}
