@@ -5,6 +5,8 @@ var Catalogue = []*Feature{
 	&eventsFeature,
 	&notesFeature,
 	&soundingFeature,
+	&melodyFeature,
+	&bassFeature,
 
 	&chromaFeature,
 	&bassChromaFeature,

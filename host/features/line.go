@@ -1,0 +1,115 @@
+package features
+
+import (
+	"iter"
+
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// Melody is the tune, one note at a time. Read its rows with [LineNotes] or [Line].
+const Melody ID = "melody@1"
+
+// Bass is the lowest part, one note at a time. Read its rows with [LineNotes] or [Line].
+const Bass ID = "bass@1"
+
+var lineColumns = []string{"pitch", "velocity", "revises"}
+
+var melodyFeature = Feature{
+	ID:     Melody,
+	Medium: MIDI,
+	Doc: "A row for each note of the tune, as its key goes down. If revises is 1, a better note of the same chord " +
+		"has arrived and replaces the row before. A tune played alone passes through note for note.",
+	Columns: lineColumns,
+	needs:   []ID{Notes},
+	stream:  func(Settings) extractor { return &lineFollower{} },
+}
+
+var bassFeature = Feature{
+	ID:      Bass,
+	Medium:  MIDI,
+	Doc:     "Like melody, for the lowest part.",
+	Columns: lineColumns,
+	needs:   []ID{Notes},
+	stream:  func(Settings) extractor { return &lineFollower{bass: true} },
+}
+
+// LineNote is a row of [Melody] or [Bass]. The note's end is in [Notes].
+type LineNote struct {
+	Time     float64
+	Pitch    music.Pitch
+	Velocity uint8
+	Revises  bool // it replaces the row before, which may have come in an earlier block
+}
+
+// LineNoteAt decodes row i of [Melody] or [Bass].
+func LineNoteAt(s *Series, i int) LineNote {
+	row := (*[3]float32)(s.Values[3*i:])
+	return LineNote{Time: s.Times[i], Pitch: music.Pitch(row[0]), Velocity: uint8(row[1]), Revises: row[2] != 0}
+}
+
+// LineNotes yields the rows of [Melody] or [Bass].
+func LineNotes(s *Series) iter.Seq[LineNote] {
+	return func(yield func(LineNote) bool) {
+		for i := range s.Times {
+			if !yield(LineNoteAt(s, i)) {
+				return
+			}
+		}
+	}
+}
+
+// Line appends the rows of [Melody] or [Bass] to a line, which may be nil, and
+// drops the notes that they revise.
+func Line(line []LineNote, s *Series) []LineNote {
+	for note := range LineNotes(s) {
+		if note.Revises && len(line) > 0 {
+			line = line[:len(line)-1]
+		}
+		note.Revises = false
+		line = append(line, note)
+	}
+	return line
+}
+
+// chordSeconds is how far apart the notes of a chord may be struck.
+const chordSeconds = 0.035
+
+type lineFollower struct {
+	bass    bool
+	held    bool
+	last    NoteChange
+	chordAt float64
+}
+
+func (f *lineFollower) extract(_ *Block, needs []*Series, out *Series) {
+	notes := needs[0]
+	for i := 0; i < notes.Len(); {
+		var best NoteChange
+		found := false
+		for time := notes.Times[i]; i < notes.Len() && notes.Times[i] == time; i++ {
+			c := NoteChangeAt(notes, i)
+			if c.Kind == Released && c.Pitch == f.last.Pitch {
+				f.held = false
+			}
+			if c.Kind == Struck && (!found || (c.Pitch > best.Pitch) != f.bass) {
+				best, found = c, true
+			}
+		}
+		if !found {
+			continue
+		}
+		inward := int(f.last.Pitch) - int(best.Pitch)
+		if f.bass {
+			inward = -inward
+		}
+		revises := f.held && best.Time-f.chordAt < chordSeconds
+		if revises && inward > 0 || f.held && inward > 12 {
+			continue
+		}
+		if !revises {
+			f.chordAt = best.Time
+		}
+		f.last, f.held = best, true
+		out.add(best.Time, float32(best.Pitch), float32(best.Velocity), flag(revises))
+	}
+}
