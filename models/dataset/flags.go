@@ -1,0 +1,66 @@
+package dataset
+
+import (
+	"maps"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// TrainFlags are the arguments that every plugin's train command embeds.
+type TrainFlags struct {
+	Data       string `arg:"" help:"The data set: a folder or archive."`
+	Out        string `required:"" placeholder:"FILE" help:"Where to write the model."`
+	Force      bool   `help:"Replace the file if it exists."`
+	Seed       uint64 `default:"1" help:"Seed of the random numbers."`
+	Checkpoint string `placeholder:"FILE" help:"Save progress here, and resume from it if it exists."`
+}
+
+// Open opens the data set, after checking that the model can be written.
+func (f *TrainFlags) Open() (*Set, error) {
+	if err := command.CheckFree(f.Out, f.Force); err != nil {
+		return nil, err
+	}
+	return Open(f.Data)
+}
+
+// Write saves the trained model.
+func (f *TrainFlags) Write(weights []byte) error {
+	if err := command.WriteFile(f.Out, weights, f.Force); err != nil {
+		return err
+	}
+	command.Say("wrote %s", f.Out)
+	return nil
+}
+
+// EvalFlags are the arguments that every plugin's eval command embeds.
+type EvalFlags struct {
+	Data  string `arg:"" help:"The data set: a folder or archive."`
+	Split string `default:"test" help:"The split to score, or all."`
+	Model string `placeholder:"FILE" help:"Score this model in place of the bundled one."`
+}
+
+// Open opens the data set and picks the split's items.
+func (f *EvalFlags) Open() (*Set, []*Item, error) {
+	set, err := Open(f.Data)
+	if err != nil {
+		return nil, nil, err
+	}
+	items, err := set.Split(f.Split)
+	return set, items, err
+}
+
+// Engine loads the plugin in this process, with the chosen model and any further options.
+func (f *EvalFlags) Engine(plugin sdk.Plugin, more sdk.Options) (*engine.Engine, error) {
+	options := sdk.Options{}
+	maps.Copy(options, more)
+	if f.Model != "" {
+		options["model"] = f.Model
+	}
+	loaded, err := engine.InProcess(plugin, options)
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(loaded), nil
+}

@@ -1,0 +1,79 @@
+package metrics
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// Percent prints a share as a percentage with one decimal and no sign.
+func Percent(share float64) string { return Fixed(100*share, 1) }
+
+// Fixed prints a number with so many decimals.
+func Fixed(value float64, decimals int) string {
+	if math.IsNaN(value) {
+		return "-"
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// Percent prints an interval of shares, as in "81.2 (78.0-84.1)".
+func (i Interval) Percent() string {
+	return fmt.Sprintf("%s (%s-%s)", Percent(i.Value), Percent(i.Low), Percent(i.High))
+}
+
+// String prints an interval with three decimals, as in "0.712 (0.650 to 0.770)".
+func (i Interval) String() string {
+	return fmt.Sprintf("%s (%s to %s)", Fixed(i.Value, 3), Fixed(i.Low, 3), Fixed(i.High, 3))
+}
+
+// Table prints aligned columns: figures to the right, and words to the left.
+type Table struct{ rows [][]string }
+
+// NewTable starts a table with its header.
+func NewTable(header ...string) *Table {
+	t := &Table{rows: make([][]string, 1)}
+	for _, title := range header {
+		t.rows[0] = append(t.rows[0], command.Printable(title))
+	}
+	return t
+}
+
+// Add appends a row. A float64 gets three decimals, and text is made safe for a terminal.
+func (t *Table) Add(cells ...any) {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		if value, ok := cell.(float64); ok {
+			cell = Fixed(value, 3)
+		}
+		row[i] = command.Printable(fmt.Sprint(cell))
+	}
+	t.rows = append(t.rows, row)
+}
+
+// String returns the table's lines, each with its newline.
+func (t *Table) String() string {
+	widths, wordy := map[int]int{}, map[int]bool{0: true}
+	for r, row := range t.rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], runewidth.StringWidth(cell))
+			wordy[i] = wordy[i] || r > 0 && cell != "" && !strings.ContainsAny(cell[:1], "0123456789+-")
+		}
+	}
+	var text strings.Builder
+	for _, row := range t.rows {
+		padded := make([]string, len(row))
+		for i, cell := range row {
+			if padded[i] = runewidth.FillLeft(cell, widths[i]); wordy[i] {
+				padded[i] = runewidth.FillRight(cell, widths[i])
+			}
+		}
+		text.WriteString(strings.TrimRight(strings.Join(padded, "  "), " ") + "\n")
+	}
+	return text.String()
+}
