@@ -8,6 +8,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/tutti-midi/tutti/host/features"
@@ -55,6 +56,9 @@ type Plugin struct {
 	Options sdk.Options
 	Runner  Runner
 }
+
+// Version names the plugin's code and its model, such as "0.1.0+1f2e3d4c".
+func (p *Plugin) Version() string { return strings.Trim(p.Info.Version+"+"+p.Spec.Version, "+") }
 
 // failure names the plugin in one of its errors.
 func (p *Plugin) failure(err error) error { return fmt.Errorf("plugin %s: %w", p.Name, err) }

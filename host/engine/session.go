@@ -30,6 +30,7 @@ type Report struct {
 
 // Record is the answer for one item of a table.
 type Record struct {
+	Plugin   string
 	ID       string
 	Summary  []Prediction
 	Warnings []string
@@ -103,7 +104,7 @@ func (s *session) accept(answers *sdk.Answers, report *Report) (err error) {
 		return err
 	}
 	for _, r := range answers.Records {
-		record := Record{ID: r.ID, Warnings: r.Warnings}
+		record := Record{Plugin: s.plugin.Name, ID: r.ID, Warnings: r.Warnings}
 		if r.Error != "" {
 			record.Err = errors.New(r.Error)
 		}

@@ -49,6 +49,9 @@ func NewProgress(unit string) *Progress {
 	return &Progress{unit: unit, visible: visible, started: now, drawn: now.Add(2 * redrawInterval)}
 }
 
+// Visible reports whether anyone can see the bar.
+func (p *Progress) Visible() bool { return p.visible }
+
 // Set shows how much is done. A total of 0 is not yet known. It is safe for concurrent use.
 func (p *Progress) Set(done, total int) {
 	if !p.visible {

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/internal/supervisor"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// featureFlags are what a user can tell the feature extractors.
+type featureFlags struct {
+	BPM float64 `name:"bpm" placeholder:"N" help:"The tempo in beats a minute, if you know it."`
+}
+
+func (f *featureFlags) settings() (features.Settings, error) {
+	if f.BPM != 0 && !(f.BPM >= 10 && f.BPM <= 1000) {
+		return features.Settings{}, command.Usage("--bpm must be between 10 and 1000")
+	}
+	return features.Settings{BPM: f.BPM}, nil
+}
+
+// pluginFlags choose and set up the plugins of a command.
+type pluginFlags struct {
+	Plugins   []string `placeholder:"A,B" help:"Use only these plugins."`
+	Set       []string `sep:"none" placeholder:"PLUGIN.OPTION=VALUE" help:"Set a plugin's option. May be repeated."`
+	PluginLog bool     `help:"Show what the plugins print."`
+	featureFlags
+}
+
+func installed() []supervisor.Instance { return supervisor.Discover(supervisor.Folders()) }
+
+func findPlugin(instances []supervisor.Instance, name string) (*supervisor.Instance, error) {
+	var names []string
+	for i := range instances {
+		if strings.EqualFold(instances[i].Name, strings.TrimSpace(name)) {
+			return &instances[i], nil
+		}
+		names = append(names, instances[i].Name)
+	}
+	if len(names) == 0 {
+		return nil, errNoPlugins()
+	}
+	return nil, command.Hint(command.Usage("no plugin is named %q", name), "choose from %s", strings.Join(names, ", "))
+}
+
+func errNoPlugins() error {
+	return command.Hint(errors.New("no plugins found"), "put executables named tutti-NAME in one of: %s", strings.Join(supervisor.Folders(), ", "))
+}
+
+// instances returns the chosen plugins with their options.
+func (f *pluginFlags) instances() ([]supervisor.Instance, error) {
+	all := installed()
+	if len(all) == 0 {
+		return nil, errNoPlugins()
+	}
+	for _, setting := range f.Set {
+		if err := set(all, setting); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.Plugins) == 0 {
+		return all, nil
+	}
+	var chosen []supervisor.Instance
+	for _, name := range f.Plugins {
+		instance, err := findPlugin(all, name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(chosen, func(other supervisor.Instance) bool { return other.Name == instance.Name }) {
+			chosen = append(chosen, *instance)
+		}
+	}
+	return chosen, nil
+}
+
+// set applies one plugin.option=value.
+func set(instances []supervisor.Instance, setting string) error {
+	key, value, hasValue := strings.Cut(setting, "=")
+	name, option, hasOption := strings.Cut(key, ".")
+	if !hasValue || !hasOption {
+		return command.Usage("--set takes PLUGIN.OPTION=VALUE, not %q", setting)
+	}
+	instance, err := findPlugin(instances, name)
+	if err != nil {
+		return err
+	}
+	if instance.Options == nil {
+		instance.Options = sdk.Options{}
+	}
+	instance.Options[strings.TrimSpace(option)] = value
+	return nil
+}
+
+// launch starts the chosen plugins. It reports those that fail and goes on
+// without them; complete is then false. The caller closes the engine.
+func (f *pluginFlags) launch() (e *engine.Engine, complete bool, err error) {
+	e = engine.New()
+	if e.Settings, err = f.settings(); err != nil {
+		return nil, false, err
+	}
+	instances, err := f.instances()
+	if err != nil {
+		return nil, false, err
+	}
+	config := supervisor.DefaultConfig
+	if f.PluginLog {
+		config.Log = os.Stderr
+	}
+	plugins, failures := config.LaunchAll(instances)
+	for i, failure := range failures {
+		if _, wrongOption := errors.AsType[*sdk.OptionError](failure); wrongOption {
+			err = command.Usage("%w", failure)
+		} else if failure != nil {
+			command.Report(failure)
+		} else {
+			e.Plugins = append(e.Plugins, plugins[i])
+		}
+	}
+	if err == nil && len(e.Plugins) == 0 {
+		err = fmt.Errorf("no plugin started: %w", command.ErrReported)
+	}
+	if err != nil {
+		e.Close()
+		return nil, false, err
+	}
+	return e, len(e.Plugins) == len(instances), nil
+}
+
+// outcome returns a command's error, given whether everything that it has reported went well.
+func outcome(err error, allWell bool) error {
+	if err == nil && !allWell {
+		return command.ErrReported
+	}
+	return err
+}

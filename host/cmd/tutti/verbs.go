@@ -1,0 +1,34 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"syscall"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// runPlugin runs tutti-NAME with the arguments, as git does, and returns its exit status.
+func runPlugin(name string, args []string) (status int, found bool) {
+	instance, err := findPlugin(installed(), name)
+	if err != nil {
+		return 0, false
+	}
+	if runtime.GOOS == "windows" {
+		child := exec.Command(instance.Path, args...)
+		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
+		err = child.Run()
+	} else {
+		err = syscall.Exec(instance.Path, append([]string{instance.Path}, args...), os.Environ())
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode(), true
+	} else if err != nil {
+		command.Report(fmt.Errorf("plugin %s: %w", name, err))
+		return command.ExitFailed, true
+	}
+	return command.ExitOK, true
+}

@@ -1,0 +1,70 @@
+package inputs
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/table"
+)
+
+// rowsPerBlock bounds a plugin's time on one frame of a table.
+const rowsPerBlock = 4096
+
+// Piece reads the item by its medium, and returns the reader's warnings too.
+// If firstNotes is above 0, a MIDI piece has only that many notes.
+func (it Item) Piece(firstNotes int) (engine.Piece, []string, error) {
+	switch it.Medium {
+	case features.Table:
+		rows, err := it.rows()
+		return tablePiece(rows), nil, err
+	case features.Audio:
+		return engine.Piece{}, nil, fmt.Errorf("this tutti reads no %s", it.Medium)
+	}
+	file, err := it.MIDI()
+	if err != nil {
+		return engine.Piece{}, nil, err
+	}
+	events := file.Events()
+	if firstNotes > 0 {
+		events = engine.FirstNotes(events, firstNotes)
+	}
+	return engine.MIDI(events, &file.Grid), file.Warnings, nil
+}
+
+// MIDI reads the item as a MIDI file.
+func (it Item) MIDI() (*midifile.File, error) {
+	if it.Path != "" {
+		file, err := midifile.ReadFile(it.Path)
+		return file, withoutPath(err)
+	}
+	r, err := it.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return midifile.Read(r)
+}
+
+func (it Item) rows() ([]sdk.Row, error) {
+	r, err := it.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return table.Read(r)
+}
+
+func tablePiece(rows []sdk.Row) engine.Piece {
+	return engine.Piece{Medium: features.Table, Blocks: func(yield func(*engine.Block, error) bool) {
+		for chunk := range slices.Chunk(rows, rowsPerBlock) {
+			if !yield(&engine.Block{Rows: chunk}, nil) {
+				return
+			}
+		}
+		yield(&engine.Block{Block: features.Block{End: true}}, nil)
+	}}
+}

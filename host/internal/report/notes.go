@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// NotesJSON returns a file's line of JSON. The file is nil if there is an error.
+func NotesJSON(name string, file *midifile.File, err error) []byte {
+	if file == nil {
+		file = &midifile.File{}
+	}
+	text := AppendJSON([]byte(`{"file":`), name)
+	text = AppendJSON(append(text, `,"warnings":`...), orEmpty(file.Warnings))
+	if err != nil {
+		text = AppendJSON(append(text, `,"error":`...), errorText(err))
+	}
+	const bytesPerNote = 104
+	text = append(slices.Grow(text, len(file.Notes)*bytesPerNote+16), `,"notes":[`...)
+	for i, note := range file.Notes {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = appendSeconds(append(text, `{"start":`...), note.Start)
+		text = appendSeconds(append(text, `,"end":`...), note.End)
+		text = strconv.AppendUint(append(text, `,"pitch":`...), uint64(note.Pitch), 10)
+		text = strconv.AppendUint(append(text, `,"velocity":`...), uint64(note.Velocity), 10)
+		text = strconv.AppendUint(append(text, `,"channel":`...), uint64(note.Channel)+1, 10)
+		text = strconv.AppendUint(append(text, `,"track":`...), uint64(note.Track), 10)
+		text = append(strconv.AppendBool(append(text, `,"drum":`...), note.Drum), '}')
+	}
+	return append(text, "]}\n"...)
+}
+
+// appendSeconds writes whole microseconds, several times as fast as strconv writes a float.
+func appendSeconds(text []byte, seconds float64) []byte {
+	micros := uint64(seconds*1e6 + 0.5)
+	text = strconv.AppendUint(text, micros/1e6, 10)
+	fraction := micros % 1e6
+	if fraction == 0 {
+		return text
+	}
+	point := len(text)
+	text = strconv.AppendUint(text, 1e6+fraction, 10)
+	text[point] = '.'
+	for text[len(text)-1] == '0' {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// NotesTable returns a file's notes for people.
+func NotesTable(name string, file *midifile.File) []byte {
+	text := fmt.Appendf(nil, "%s\n    start       end  pitch     velocity  channel  track\n", command.Printable(name))
+	for _, note := range file.Notes {
+		pitch := note.Pitch.String()
+		if note.Drum {
+			pitch = "drum"
+		}
+		text = fmt.Appendf(text, "%9.3f %9.3f  %3d %-4s  %8d  %7d  %5d\n", note.Start, note.End, note.Pitch, pitch, note.Velocity, note.Channel+1, note.Track)
+	}
+	return append(text, '\n')
+}

@@ -1,0 +1,147 @@
+// Package report writes what tutti found: as text for people, and as JSON
+// Lines and CSV for programs.
+package report
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/inputs"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// Run is a way of classifying inputs.
+type Run struct {
+	Engine     *engine.Engine
+	Timeline   bool
+	FirstNotes int // 0 for all
+}
+
+// Result is the outcome for a file, or for one record of a table.
+type Result struct {
+	File     string
+	ID       string // of the record
+	Summary  []engine.Prediction
+	Timeline []engine.Prediction
+	Warnings []string
+	Err      error // the rest may still hold the answers of some plugins
+}
+
+// Name says which input the result is about.
+func (r *Result) Name() string {
+	if r.ID != "" {
+		return r.File + ": " + r.ID
+	}
+	return r.File
+}
+
+// Classify returns one result for a piece of music, and one for each record of a table.
+func (run Run) Classify(ctx context.Context, item inputs.Item) []Result {
+	piece, warnings, err := item.Piece(run.FirstNotes)
+	if err != nil {
+		return []Result{{File: item.Name, Err: err}}
+	}
+	heard, err := run.Engine.Classify(ctx, piece, engine.Options{Timeline: run.Timeline})
+	whole := Result{File: item.Name, Summary: heard.Summary, Timeline: heard.Timeline, Warnings: slices.Concat(warnings, heard.Warnings), Err: err}
+	if len(heard.Records) == 0 {
+		return []Result{whole}
+	}
+	results := mergeRecords(item.Name, heard.Records)
+	results[0].Warnings = slices.Concat(whole.Warnings, results[0].Warnings)
+	if whole.Err != nil || len(whole.Summary) > 0 {
+		whole.Warnings = nil
+		results = append(results, whole)
+	}
+	return results
+}
+
+// mergeRecords joins what different plugins say about one ID.
+func mergeRecords(file string, records []engine.Record) []Result {
+	type occurrence struct {
+		id  string
+		nth int
+	}
+	var results []Result
+	place, seen := map[occurrence]int{}, map[[2]string]int{}
+	for _, record := range records {
+		seen[[2]string{record.Plugin, record.ID}]++
+		key := occurrence{record.ID, seen[[2]string{record.Plugin, record.ID}]}
+		if _, known := place[key]; !known {
+			place[key] = len(results)
+			results = append(results, Result{File: file, ID: record.ID})
+		}
+		r := &results[place[key]]
+		r.Summary, r.Warnings = append(r.Summary, record.Summary...), append(r.Warnings, record.Warnings...)
+		r.Err = errors.Join(r.Err, record.Err)
+	}
+	return results
+}
+
+// errorText puts an error on one line, or returns "" for none.
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return strings.ReplaceAll(err.Error(), "\n", "; ")
+}
+
+// provenance is what a study needs to repeat a run.
+type provenance struct {
+	Tutti   string            `json:"tutti"`
+	Models  map[string]string `json:"models"`
+	Options map[string]string `json:"options"`
+}
+
+func (run Run) provenance() provenance {
+	p := provenance{Tutti: sdk.Version, Models: map[string]string{}, Options: map[string]string{}}
+	for _, plugin := range run.Engine.Plugins {
+		p.Models[plugin.Name] = plugin.Version()
+		for name, value := range plugin.Options {
+			if value != "" {
+				p.Options[plugin.Name+"."+name] = value
+			}
+		}
+	}
+	if run.FirstNotes > 0 {
+		p.Options["first-notes"] = strconv.Itoa(run.FirstNotes)
+	}
+	if run.Timeline {
+		p.Options["timeline"] = "true"
+	}
+	if bpm := run.Engine.Settings.BPM; bpm > 0 {
+		p.Options["bpm"] = number(bpm)
+	}
+	return p
+}
+
+// column is an output that can appear in a summary.
+type column struct {
+	plugin string
+	*sdk.Output
+}
+
+func (c column) name() string { return c.plugin + "." + c.ID }
+
+func (run Run) columns() []column {
+	var columns []column
+	for _, plugin := range run.Engine.Plugins {
+		for i := range plugin.Spec.Outputs {
+			if output := &plugin.Spec.Outputs[i]; output.Scope != sdk.TimelineOnly {
+				columns = append(columns, column{plugin.Name, output})
+			}
+		}
+	}
+	return columns
+}
+
+// Format turns results into text. Its methods are safe for concurrent use.
+type Format interface {
+	Header() []byte
+	Append(text []byte, result *Result) []byte
+}
+
+func number(value float64) string { return strconv.FormatFloat(engine.Round(value), 'f', -1, 64) }

@@ -1,0 +1,95 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// Answer returns a prediction's answer in a few words, safe for a terminal.
+func Answer(p *engine.Prediction) string {
+	var answer string
+	switch {
+	case p.Abstain != "":
+		answer = "-"
+	case p.Display != "":
+		answer = p.Display
+	case p.Of.Kind == sdk.Number:
+		answer = strings.TrimSpace(brief(p.Value) + " " + p.Of.Unit)
+	case p.Of.Kind == sdk.Point:
+		answer = brief(p.X) + ", " + brief(p.Y)
+	default:
+		answer = p.Label
+	}
+	return command.Printable(answer)
+}
+
+// brief keeps about three digits.
+func brief(value float64) string {
+	decimals := 2
+	if size := math.Abs(value); size >= 100 || value == math.Trunc(value) && size > 1 {
+		decimals = 0
+	} else if size >= 10 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// Percent writes a probability, and never rounds a doubt away.
+func Percent(probability float64) string {
+	if probability < 1 {
+		probability = min(probability, 0.99)
+	}
+	return fmt.Sprintf("%.0f%%", 100*probability)
+}
+
+// withOdds adds the answer's probability, if it has one.
+func withOdds(p *engine.Prediction) string {
+	if len(p.Probabilities) == 0 {
+		return Answer(p)
+	}
+	return Answer(p) + " " + Percent(p.Probability(p.Label))
+}
+
+// inFull adds the runners-up, or the reason for having no answer.
+func inFull(p *engine.Prediction) string {
+	if p.Abstain != "" {
+		return "no answer: " + command.Printable(p.Abstain)
+	}
+	var others []string
+	for _, choice := range p.Ranked() {
+		if choice.Label != p.Label && choice.Probability >= 0.05 && len(others) < 2 {
+			others = append(others, command.Printable(choice.Name)+" "+Percent(choice.Probability))
+		}
+	}
+	if len(others) == 0 {
+		return withOdds(p)
+	}
+	return withOdds(p) + "  (" + strings.Join(others, ", ") + ")"
+}
+
+func title(output *sdk.Output) string { return command.Printable(cmp.Or(output.Title, output.ID)) }
+
+func isDetail(output *sdk.Output) bool { return output.Hint != nil && output.Hint.Show == sdk.Detail }
+
+// Lines writes predictions over time for people: a line whenever an answer changes.
+type Lines struct{ last map[*sdk.Output]string }
+
+// Append adds a prediction's line, unless it is a detail or says nothing new.
+func (l *Lines) Append(text []byte, p *engine.Prediction) []byte {
+	answer := Answer(p) + p.Abstain
+	if isDetail(p.Of) || l.last[p.Of] == answer {
+		return text
+	}
+	if l.last == nil {
+		l.last = map[*sdk.Output]string{}
+	}
+	l.last[p.Of] = answer
+	return fmt.Appendf(text, "%8.2f  %-20s %s\n", p.Time, p.Plugin+"."+p.Output, inFull(p))
+}
