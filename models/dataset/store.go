@@ -1,21 +1,17 @@
 package dataset
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/archive"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
@@ -42,7 +38,7 @@ func openStore(where string) (*store, error) {
 		return nil, err
 	case info.IsDir():
 		return openFolder(where)
-	case isArchive(where):
+	case archive.Is(where):
 		return openArchive(where)
 	case hasExtension(where, ".csv", ".tsv"):
 		return openManifest(filepath.Split(where))
@@ -62,8 +58,8 @@ func openFolder(folder string) (*store, error) {
 	}
 	// An archive with a manifest comes before the folders beside it.
 	var packed *store
-	if archive := loneArchive(folder); archive != "" {
-		if packed, err = openArchive(archive); err != nil || packed.manifest != "" {
+	if lone := loneArchive(folder); lone != "" {
+		if packed, err = openArchive(lone); err != nil || packed.manifest != "" {
 			return packed, err
 		}
 	}
@@ -80,11 +76,11 @@ func openFolder(folder string) (*store, error) {
 // openManifest looks for the manifest's files beside it, then in the archive beside it.
 func openManifest(folder, name string) (*store, error) {
 	s := &store{folder: filepath.Clean(folder), manifest: name}
-	archive := loneArchive(s.folder)
-	if archive == "" || s.listsFileOnDisk() {
+	lone := loneArchive(s.folder)
+	if lone == "" || s.listsFileOnDisk() {
 		return s, nil
 	}
-	packed, err := openArchive(archive)
+	packed, err := openArchive(lone)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +96,7 @@ func (s *store) listsFileOnDisk() bool {
 
 func loneArchive(folder string) string {
 	entries, _ := os.ReadDir(folder)
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isArchive(e.Name()) || isHidden(e.Name()) })
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !archive.Is(e.Name()) || archive.Hidden(e.Name()) })
 	if len(entries) != 1 {
 		return ""
 	}
@@ -111,7 +107,7 @@ func loneArchive(folder string) string {
 func (s *store) walk(top string) error {
 	return fs.WalkDir(os.DirFS(s.folder), top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case err != nil || entry.IsDir() || isHidden(name):
+		case err != nil || entry.IsDir() || archive.Hidden(name):
 			return err
 		case entry.Type()&fs.ModeSymlink != 0 && top == "." && !strings.Contains(name, "/"):
 			return s.walk(name)
@@ -121,27 +117,18 @@ func (s *store) walk(top string) error {
 	})
 }
 
-func openArchive(archive string) (*store, error) {
-	files := map[string][]byte{}
-	room := uint64(maxUnpacked)
-	add := func(name string, size uint64, content io.Reader) error {
-		if name = path.Clean(name); isHidden(name) {
-			return nil
+func openArchive(name string) (*store, error) {
+	files, size := map[string][]byte{}, int64(0)
+	for entry, err := range archive.Entries(name) {
+		if err == nil && !archive.Hidden(entry.Name) {
+			files[entry.Name], err = entry.Read()
 		}
-		if size > room {
-			return errTooLarge
+		if size += int64(len(files[entry.Name])); size > maxUnpacked {
+			err = errTooLarge
 		}
-		room -= size
-		files[name] = make([]byte, size)
-		_, err := io.ReadFull(content, files[name])
-		return err
-	}
-	read := readTar
-	if hasExtension(archive, ".zip") {
-		read = readZip
-	}
-	if err := read(archive, add); err != nil {
-		return nil, fmt.Errorf("%s: %w", archive, err)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 	}
 	s := &store{packed: unwrap(files)}
 	s.names = slices.Sorted(maps.Keys(s.packed))
@@ -149,53 +136,6 @@ func openArchive(archive string) (*store, error) {
 		s.manifest = s.names[i]
 	}
 	return s, nil
-}
-
-type addFunc func(name string, size uint64, content io.Reader) error
-
-func readTar(archive string, add addFunc) error {
-	file, err := os.Open(archive)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
-	if err != nil {
-		return err
-	}
-	for reader := tar.NewReader(unzipped); ; {
-		header, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil && header.Typeflag == tar.TypeReg {
-			err = add(header.Name, uint64(header.Size), reader)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func readZip(archive string, add addFunc) error {
-	reader, err := zip.OpenReader(archive)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	for _, file := range reader.File {
-		if !file.Mode().IsRegular() {
-			continue
-		}
-		content, err := file.Open()
-		if err != nil {
-			return err
-		}
-		if err := errors.Join(add(file.Name, file.UncompressedSize64, content), content.Close()); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // unwrap removes the one folder that an archive's files all lie in, if there is one.
@@ -232,12 +172,6 @@ func (s *store) onDisk(name string) string {
 		return name
 	}
 	return filepath.Join(s.folder, name)
-}
-
-func isArchive(name string) bool { return hasExtension(name, ".tar.gz", ".tgz", ".zip") }
-
-func isHidden(name string) bool {
-	return strings.Contains("/"+name, "/.") || strings.HasPrefix(name, "__MACOSX/")
 }
 
 func hasExtension(name string, extensions ...string) bool {
