@@ -21,7 +21,7 @@ var melodyFeature = Feature{
 		"has arrived and replaces the row before. A tune played alone passes through note for note.",
 	Columns: lineColumns,
 	needs:   []ID{Notes},
-	stream:  func(Settings) extractor { return &lineFollower{} },
+	stream:  func(Settings) extractor { return newLinePicker(&melodyTaste) },
 }
 
 var bassFeature = Feature{
@@ -30,7 +30,7 @@ var bassFeature = Feature{
 	Doc:     "Like melody, for the lowest part.",
 	Columns: lineColumns,
 	needs:   []ID{Notes},
-	stream:  func(Settings) extractor { return &lineFollower{bass: true} },
+	stream:  func(Settings) extractor { return newLinePicker(&bassTaste) },
 }
 
 // LineNote is a row of [Melody] or [Bass]. The note's end is in [Notes].
@@ -69,47 +69,4 @@ func Line(line []LineNote, s *Series) []LineNote {
 		line = append(line, note)
 	}
 	return line
-}
-
-// chordSeconds is how far apart the notes of a chord may be struck.
-const chordSeconds = 0.035
-
-type lineFollower struct {
-	bass    bool
-	held    bool
-	last    NoteChange
-	chordAt float64
-}
-
-func (f *lineFollower) extract(_ *Block, needs []*Series, out *Series) {
-	notes := needs[0]
-	for i := 0; i < notes.Len(); {
-		var best NoteChange
-		found := false
-		for time := notes.Times[i]; i < notes.Len() && notes.Times[i] == time; i++ {
-			c := NoteChangeAt(notes, i)
-			if c.Kind == Released && c.Pitch == f.last.Pitch {
-				f.held = false
-			}
-			if c.Kind == Struck && (!found || (c.Pitch > best.Pitch) != f.bass) {
-				best, found = c, true
-			}
-		}
-		if !found {
-			continue
-		}
-		inward := int(f.last.Pitch) - int(best.Pitch)
-		if f.bass {
-			inward = -inward
-		}
-		revises := f.held && best.Time-f.chordAt < chordSeconds
-		if revises && inward > 0 || f.held && inward > 12 {
-			continue
-		}
-		if !revises {
-			f.chordAt = best.Time
-		}
-		f.last, f.held = best, true
-		out.add(best.Time, float32(best.Pitch), float32(best.Velocity), flag(revises))
-	}
 }
