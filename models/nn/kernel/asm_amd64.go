@@ -1,0 +1,115 @@
+//go:build !purego
+
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+var (
+	vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+	wide       = vectorised && cpu.X86.HasAVX512F
+)
+
+// tileSize returns the largest block that tile takes, and the most columns that row takes.
+func tileSize() (rows, cols, rowCols int) {
+	if wide {
+		return 8, 32, 112
+	}
+	return 4, 16, 64
+}
+
+func tile(p *product) {
+	switch {
+	case !wide:
+		tile4x16(p)
+	case p.cols > 16:
+		tile8x32(p)
+	default:
+		tile8x16(p)
+	}
+}
+
+// row computes the first p.cols columns of a product of one row. It may do
+// fewer, and then lowers p.cols.
+func row(p *product) {
+	switch {
+	case wide:
+		row112(p)
+	case p.cols == 64:
+		row64(p)
+	default:
+		p.cols = min(p.cols, 16)
+		tile4x16(p)
+	}
+}
+
+//go:noescape
+func tile8x32(p *product)
+
+//go:noescape
+func tile8x16(p *product)
+
+//go:noescape
+func tile4x16(p *product)
+
+//go:noescape
+func row112(p *product)
+
+//go:noescape
+func row64(p *product)
+
+//go:noescape
+func add(dst, x, y []float32)
+
+//go:noescape
+func addScaled(dst, x, y []float32, a float32)
+
+//go:noescape
+func mul(dst, x, y []float32)
+
+//go:noescape
+func affine(dst, x []float32, a, b float32)
+
+//go:noescape
+func maximum(dst, x, y []float32)
+
+//go:noescape
+func sqrt(dst, x []float32)
+
+//go:noescape
+func dot(x, y []float32) float32
+
+//go:noescape
+func sum(x []float32) float32
+
+//go:noescape
+func greatest(x []float32) float32
+
+//go:noescape
+func adam(w, g, m, v []float32, s *AdamStep)
+
+//go:noescape
+func exp(dst, x []float32)
+
+//go:noescape
+func log(dst, x []float32)
+
+//go:noescape
+func logistic(dst, x []float32)
+
+//go:noescape
+func tanh(dst, x []float32)
+
+//go:noescape
+func relu(dst, x []float32)
+
+//go:noescape
+func logisticGrad(dst, dy, y []float32)
+
+//go:noescape
+func tanhGrad(dst, dy, y []float32)
+
+//go:noescape
+func reluGrad(dst, dy, y []float32)
+
+//go:noescape
+func transpose8(dst, src *float32, dstRow, srcRow int)

@@ -1,0 +1,112 @@
+package nn
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/tutti-midi/tutti/models/nn/kernel"
+)
+
+// An Optimiser is a rule that turns gradients into changes of weight: [SGD] or [AdamW].
+type Optimiser interface {
+	// moments returns how many running averages the rule keeps for each weight.
+	moments() int
+	update(w, grad []float32, moments [][]float32, s updateStep)
+}
+
+type updateStep struct {
+	number int     // from 1
+	rate   float64 // learning rate
+	scale  float64 // multiplies the gradient
+	keep   float64 // share of a weight that decay leaves
+}
+
+// SGD is gradient descent, with momentum if that is set.
+type SGD struct{ Momentum float64 }
+
+func (SGD) moments() int { return 1 }
+
+func (o SGD) update(w, grad []float32, moments [][]float32, s updateStep) {
+	velocity := moments[0]
+	kernel.Affine(velocity, float32(o.Momentum), velocity, 0)
+	kernel.AddScaled(velocity, float32(s.scale), grad)
+	kernel.Affine(w, float32(s.keep), w, 0)
+	kernel.AddScaled(w, float32(-s.rate), velocity)
+}
+
+// AdamW is Adam with weight decay kept apart from the gradient, as in PyTorch.
+// Fields left zero are 0.9, 0.999 and 1e-8.
+type AdamW struct{ Beta1, Beta2, Epsilon float64 }
+
+func (AdamW) moments() int { return 2 }
+
+func (o AdamW) update(w, grad []float32, moments [][]float32, s updateStep) {
+	beta1, beta2 := cmp.Or(o.Beta1, 0.9), cmp.Or(o.Beta2, 0.999)
+	bias1, bias2 := 1-math.Pow(beta1, float64(s.number)), math.Sqrt(1-math.Pow(beta2, float64(s.number)))
+	kernel.Adam(w, grad, moments[0], moments[1], &kernel.AdamStep{
+		Scale: float32(s.scale), Beta1: float32(beta1), Beta2: float32(beta2), Keep: float32(s.keep),
+		Rate: float32(s.rate * bias2 / bias1), Epsilon: float32(cmp.Or(o.Epsilon, 1e-8) * bias2),
+	})
+}
+
+// A Schedule gives the learning rate: a straight rise to Peak, a plateau, and a
+// straight fall towards zero.
+type Schedule struct {
+	Peak   float64
+	WarmUp float64 // share of the steps spent rising
+	Fall   float64 // share of the steps spent falling
+}
+
+// Rate returns the learning rate for a step, counted from 0.
+func (s Schedule) Rate(step, steps int) float64 {
+	rise := float64(step+1) / (s.WarmUp * float64(steps))
+	fall := float64(steps-step) / (s.Fall * float64(steps))
+	return s.Peak * min(1, rise, fall)
+}
+
+// A chunk is a stretch of one parameter, small enough to stay in the cache and to share out between cores.
+type chunk struct {
+	w       []float32
+	grads   [][]float32 // one for each shard
+	moments [][]float32
+	decay   bool
+	squares float64 // of the summed gradient
+}
+
+const chunkSize = 1 << 13
+
+func chunksOf(p *Params, shards, moments []*Params) []chunk {
+	var chunks []chunk
+	for i, param := range p.list {
+		for first := 0; first < len(param.Value.Data); first += chunkSize {
+			end := min(first+chunkSize, len(param.Value.Data))
+			c := chunk{w: param.Value.Data[first:end], decay: param.Decay}
+			for _, shard := range shards {
+				c.grads = append(c.grads, shard.list[i].Grad.Data[first:end])
+			}
+			for _, moment := range moments {
+				c.moments = append(c.moments, moment.list[i].Value.Data[first:end])
+			}
+			chunks = append(chunks, c)
+		}
+	}
+	return chunks
+}
+
+// gather moves all the shards' gradients into the first's.
+func (c *chunk) gather() {
+	total := c.grads[0]
+	for _, grad := range c.grads[1:] {
+		kernel.Add(total, total, grad)
+		clear(grad)
+	}
+	c.squares = float64(kernel.Dot(total, total))
+}
+
+func (c *chunk) update(o Optimiser, s updateStep) {
+	if !c.decay {
+		s.keep = 1
+	}
+	o.update(c.w, c.grads[0], c.moments, s)
+	clear(c.grads[0])
+}

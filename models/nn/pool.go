@@ -1,0 +1,85 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/tutti-midi/tutti/models/nn/kernel"
+)
+
+// MeanPool averages each channel over a window, in which padding counts as zeros.
+// A window as large as the image gives a row for each image.
+type MeanPool struct {
+	Time, Bands Span // may change between calls of Forward
+	sliding
+	y, dx Matrix
+}
+
+// Forward returns the output images and their shape.
+func (p *MeanPool) Forward(x Matrix, shape Shape) (Matrix, Shape) {
+	p.time, p.bands = p.Time.filled(), p.Bands.filled()
+	p.start(x, shape)
+	p.y.Reset(p.out.Rows(), x.Cols)
+	p.runs(0, p.out.Count*p.out.Time, func(r run) {
+		kernel.AddBlock(p.y.Data[r.out*x.Cols:], x.Cols, x.Data[r.in*x.Cols:], p.bands.Stride*x.Cols, r.count, x.Cols)
+	})
+	p.divide(p.y)
+	return p.y, p.out
+}
+
+// Backward takes the gradient at the output and returns that at the input.
+func (p *MeanPool) Backward(dy Matrix) Matrix {
+	dy.mustBe(p.y.Rows, p.y.Cols)
+	p.divide(dy)
+	p.dx.Reset(p.in.Rows(), dy.Cols)
+	p.runs(0, p.out.Count*p.out.Time, func(r run) {
+		kernel.AddBlock(p.dx.Data[r.in*dy.Cols:], p.bands.Stride*dy.Cols, dy.Data[r.out*dy.Cols:], dy.Cols, r.count, dy.Cols)
+	})
+	return p.dx
+}
+
+func (p *MeanPool) divide(m Matrix) {
+	kernel.Affine(m.Data, 1/float32(p.time.Size*p.bands.Size), m.Data, 0)
+}
+
+// MaxPool takes each channel's greatest value in a window, leaving out the padding.
+type MaxPool struct {
+	Time, Bands Span // may change between calls of Forward
+	sliding
+	x, y, dx Matrix
+}
+
+// Forward returns the output images and their shape.
+func (p *MaxPool) Forward(x Matrix, shape Shape) (Matrix, Shape) {
+	p.x, p.time, p.bands = x, p.Time.filled(), p.Bands.filled()
+	p.start(x, shape)
+	p.y.Reset(p.out.Rows(), x.Cols)
+	kernel.Affine(p.y.Data, 0, p.y.Data, -math.MaxFloat32)
+	p.pairs(func(out, in int) { kernel.Maximum(p.y.Row(out), p.y.Row(out), x.Row(in)) })
+	return p.y, p.out
+}
+
+// Backward takes the gradient at the output and returns that at the input. Of
+// several equal inputs, one gets it all.
+func (p *MaxPool) Backward(dy Matrix) Matrix {
+	dy.mustBe(p.y.Rows, p.y.Cols)
+	p.dx.Reset(p.x.Rows, p.x.Cols)
+	p.pairs(func(out, in int) {
+		x, y, dx, grad := p.x.Row(in), p.y.Row(out), p.dx.Row(in), dy.Row(out)
+		for c := range x {
+			if x[c] == y[c] {
+				dx[c] += grad[c]
+				grad[c] = 0
+			}
+		}
+	})
+	return p.dx
+}
+
+// pairs calls do with each output row and each input row in its window.
+func (p *MaxPool) pairs(do func(out, in int)) {
+	p.runs(0, p.out.Count*p.out.Time, func(r run) {
+		for i := range r.count {
+			do(r.out+i, r.in+i*p.bands.Stride)
+		}
+	})
+}

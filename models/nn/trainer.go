@@ -1,0 +1,226 @@
+package nn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// A Batch tells a shard which part of the training it is to do.
+type Batch struct {
+	Step          int        // from 0
+	Shard, Shards int        // which part of the step this is, of how many
+	Rand          *rand.Rand // depends on the seed, Step and Shard alone
+}
+
+// A Shard draws its part of a step's examples and runs them forward and backward.
+// It returns their summed loss and their count, or total weight. The trainer
+// divides loss and gradients by the count of all shards together.
+//
+// Shards run at the same time. One that carries nothing from step to step makes a
+// resumed training equal to an unbroken one.
+type Shard func(Batch) (loss, count float64)
+
+// A Trainer fits a network. The result depends on the seed and the number of
+// shards, and not on the number of cores.
+type Trainer struct {
+	// Name starts each line of progress on standard error. Without one, training is silent.
+	Name string
+	// NewShard builds a network on p and returns the function that exercises it.
+	NewShard func(p *Params) Shard
+	Steps    int
+	Shards   int // 0 means 2
+	Seed     uint64
+
+	Optimiser   Optimiser // nil means AdamW{}
+	Schedule    Schedule
+	WeightDecay float64 // each step takes this times the learning rate off the parameters marked Decay
+	Clip        float64 // greatest norm of the mean gradient; 0 means any
+
+	// Validate, if set, scores the present weights; lower is better. Training ends with those that scored best.
+	Validate func() float64
+	// Every is the number of steps between validations, checkpoints and lines of
+	// progress. 0 means a twentieth of Steps.
+	Every int
+	// Checkpoint, if set, is the file that training resumes from if it exists. It is
+	// also written on cancellation, and removed when training is complete.
+	Checkpoint string
+}
+
+// A Result sums up a training.
+type Result struct {
+	Loss     float64 // mean training loss between the last two reports
+	Best     float64 // the best score from Validate
+	BestStep int     // the number of steps that led to it; 0 without validation
+}
+
+// ErrDiverged is the error of a training whose loss or gradient is no longer a number.
+var ErrDiverged = errors.New("training diverged")
+
+// training is a Trainer at work.
+type training struct {
+	Trainer
+	standing
+	params, best *Params
+	moments      []*Params
+	shards       []Shard
+	chunks       []chunk
+}
+
+// standing is how far a training has come.
+type standing struct {
+	Result
+	Step           int
+	LossSum, Count float64 // since the last report
+}
+
+// Train fits the weights of p in place. If ctx is cancelled it returns ctx's error.
+func (t Trainer) Train(ctx context.Context, p *Params) (Result, error) {
+	r, err := t.start(p)
+	if err != nil {
+		return Result{}, err
+	}
+	bar, started := command.NewProgress("steps"), time.Now()
+	defer bar.Done()
+	for r.Step < r.Steps {
+		if ctx.Err() != nil {
+			return r.Result, errors.Join(ctx.Err(), r.save())
+		}
+		if err := r.step(); err != nil {
+			return r.Result, err
+		}
+		if r.Name != "" {
+			bar.Set(r.Step, r.Steps)
+		}
+		if r.Step%r.Every == 0 || r.Step == r.Steps {
+			r.review(time.Since(started))
+			if err := r.save(); err != nil {
+				return r.Result, err
+			}
+		}
+	}
+	if r.BestStep > 0 {
+		copyValues(p, r.best)
+		r.say("keeping the weights of step %d, valid %.4f", r.BestStep, r.Best)
+	}
+	return r.Result, r.removeCheckpoint()
+}
+
+func (t Trainer) start(p *Params) (*training, error) {
+	if t.Steps < 1 || !(t.Schedule.Peak > 0) {
+		return nil, errors.New("training needs at least one step and a learning rate above zero")
+	}
+	t.Shards, t.Every = cmp.Or(t.Shards, 2), cmp.Or(t.Every, (t.Steps+19)/20)
+	if t.Optimiser == nil {
+		t.Optimiser = AdamW{}
+	}
+	r := &training{Trainer: t, params: p, best: zerosLike(p, "best/")}
+	for i := range t.Optimiser.moments() {
+		r.moments = append(r.moments, zerosLike(p, fmt.Sprintf("moment%d/", i+1)))
+	}
+	forks := make([]*Params, t.Shards)
+	for i := range forks {
+		forks[i] = p.Fork()
+		r.shards = append(r.shards, t.NewShard(forks[i]))
+		if err := forks[i].Err(); err != nil {
+			return nil, err
+		}
+	}
+	r.chunks = chunksOf(p, forks, r.moments)
+	return r, r.resume()
+}
+
+func (r *training) step() error {
+	losses, counts := make([]float64, r.Shards), make([]float64, r.Shards)
+	parallel(r.Shards, func(i int) {
+		rng := rand.New(rand.NewPCG(r.Seed, uint64(r.Step*r.Shards+i+1)*0x9e3779b97f4a7c15))
+		losses[i], counts[i] = r.shards[i](Batch{r.Step, i, r.Shards, rng})
+	})
+	parallel(len(r.chunks), func(i int) { r.chunks[i].gather() })
+
+	var loss, count, squares float64
+	for i := range losses {
+		loss, count = loss+losses[i], count+counts[i]
+	}
+	for i := range r.chunks {
+		squares += r.chunks[i].squares
+	}
+	if both := loss + squares; math.IsNaN(both) || math.IsInf(both, 0) {
+		return command.Hint(fmt.Errorf("%w at step %d", ErrDiverged, r.Step+1), "lower the learning rate, or look for inputs that are not finite")
+	}
+	rate := r.Schedule.Rate(r.Step, r.Steps)
+	r.Step++
+	if count == 0 {
+		return nil
+	}
+	r.LossSum, r.Count = r.LossSum+loss, r.Count+count
+	s := updateStep{number: r.Step, rate: rate, scale: 1 / count, keep: 1 - rate*r.WeightDecay}
+	if r.Clip > 0 {
+		s.scale = min(s.scale, r.Clip/math.Sqrt(squares))
+	}
+	parallel(len(r.chunks), func(i int) { r.chunks[i].update(r.Optimiser, s) })
+	return nil
+}
+
+// review validates the weights, keeps them if they are the best, and reports.
+func (r *training) review(elapsed time.Duration) {
+	if r.Count > 0 {
+		r.Loss, r.LossSum, r.Count = r.LossSum/r.Count, 0, 0
+	}
+	line := fmt.Sprintf("step %d of %d, %v, loss %.4f", r.Step, r.Steps, elapsed.Round(time.Second), r.Loss)
+	if r.Validate != nil {
+		score := r.Validate()
+		line += fmt.Sprintf(", valid %.4f", score)
+		if finite := !math.IsNaN(score) && !math.IsInf(score, 0); finite && (r.BestStep == 0 || score <= r.Best) {
+			r.Best, r.BestStep = score, r.Step
+			copyValues(r.best, r.params)
+			line += " (best)"
+		}
+	}
+	r.say("%s", line)
+}
+
+func (r *training) say(format string, args ...any) {
+	if r.Name != "" {
+		command.Say("%s: %s", r.Name, fmt.Sprintf(format, args...))
+	}
+}
+
+// parallel calls do for each number below n, on all cores.
+func parallel(n int, do func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+			do(int(i))
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+}
+
+func zerosLike(p *Params, prefix string) *Params {
+	zeros := &Params{}
+	for _, param := range p.list {
+		zeros.list = append(zeros.list, &Param{Name: prefix + param.Name, Value: NewMatrix(param.Value.Rows, param.Value.Cols)})
+	}
+	return zeros
+}
+
+func copyValues(dst, src *Params) {
+	for i, param := range dst.list {
+		copy(param.Value.Data, src.list[i].Value.Data)
+	}
+}
