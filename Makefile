@@ -1,10 +1,13 @@
 GO ?= go
 DATA ?= ../shared/data
 
-.PHONY: build test lint generate clean
+.PHONY: build demo test lint generate clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
+
+demo: build ## show what tutti hears in an example tune
+	bin/tutti classify examples/tunes/minuet.mid
 
 test: build ## run the tests
 	DATA=$(DATA) $(GO) test ./...
