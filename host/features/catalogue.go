@@ -13,4 +13,8 @@ var Catalogue = []*Feature{
 	&keyFeature,
 
 	&tracksFeature,
+
+	&melFeature,
+	&semitonesFeature,
+	&audioChromaFeature,
 }

@@ -1,0 +1,96 @@
+package audio
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas/gonum"
+
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// The filter is a Kaiser-windowed sinc. It is flat up to 85% of the lower
+// Nyquist frequency, and 75 dB down from 105%.
+const (
+	filterReach  = 24 // periods of the lower rate, on either side
+	filterCutoff = 0.95
+	kaiserBeta   = 7.5
+	maxPhases    = 1024 // an odd rate that needs more takes the phase before
+)
+
+// resampler is a polyphase filter that brings a stream to music.SampleRate without delaying it.
+type resampler struct {
+	up, down     int // the output has up samples for each down of the input
+	phases, taps int
+	filter       []float32 // the taps of each phase
+	input        []float32 // from the first tap of the next output
+	offset       int       // of that output after its middle tap, in 1/up of a sample
+	output       []float32
+}
+
+func newResampler(rate int) *resampler {
+	divisor := gcd(rate, music.SampleRate)
+	r := &resampler{up: music.SampleRate / divisor, down: rate / divisor}
+	if r.up == r.down {
+		return r
+	}
+	stretch := max(1, float64(rate)/music.SampleRate)
+	reach := 8 * int(math.Ceil(filterReach*stretch/8)) // whole vectors are quicker
+	r.phases, r.taps = min(r.up, maxPhases), 2*reach
+	r.input = make([]float32, reach-1)
+	r.filter = make([]float32, r.phases*r.taps)
+	cutoff, peak := filterCutoff/stretch, besselI0(kaiserBeta)
+	for i := range r.filter {
+		distance := float64(i%r.taps-(reach-1)) - float64(i/r.taps)/float64(r.phases)
+		edge := distance / float64(reach)
+		r.filter[i] = float32(cutoff * sinc(cutoff*distance) * besselI0(kaiserBeta*math.Sqrt(1-edge*edge)) / peak)
+	}
+	return r
+}
+
+// convert returns the output that the samples complete. It is valid until the next call.
+func (r *resampler) convert(samples []float32) []float32 {
+	if r.up == r.down {
+		return samples
+	}
+	r.input, r.output = append(r.input, samples...), r.output[:0]
+	start, whole, part := 0, r.down/r.up, r.down%r.up
+	for start+r.taps <= len(r.input) {
+		phase := r.offset
+		if r.phases < r.up {
+			phase = phase * r.phases / r.up
+		}
+		r.output = append(r.output, gonum.Implementation{}.Sdot(r.taps, r.filter[phase*r.taps:], 1, r.input[start:], 1))
+		if start, r.offset = start+whole, r.offset+part; r.offset >= r.up {
+			start, r.offset = start+1, r.offset-r.up
+		}
+	}
+	r.input = r.input[:copy(r.input, r.input[start:])]
+	return r.output
+}
+
+// flush returns the output that still waits for later samples.
+func (r *resampler) flush() []float32 { return r.convert(make([]float32, r.taps/2)) }
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+func sinc(x float64) float64 {
+	if x == 0 {
+		return 1
+	}
+	return math.Sin(math.Pi*x) / (math.Pi * x)
+}
+
+// besselI0 is the modified Bessel function of order 0, by its power series.
+func besselI0(x float64) float64 {
+	sum, term := 1.0, 1.0
+	for k := 1.0; term > 1e-9*sum; k++ {
+		term *= x * x / (4 * k * k)
+		sum += term
+	}
+	return sum
+}
