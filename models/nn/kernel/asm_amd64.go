@@ -113,3 +113,9 @@ func reluGrad(dst, dy, y []float32)
 
 //go:noescape
 func transpose8(dst, src *float32, dstRow, srcRow int)
+
+//go:noescape
+func sumRows(vector, table []float32, rows []int32)
+
+//go:noescape
+func addToRows(vector, table []float32, rows []int32)

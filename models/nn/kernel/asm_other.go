@@ -30,3 +30,5 @@ func logisticGrad(_, _, _ []float32)         { panic(noAssembly) }
 func tanhGrad(_, _, _ []float32)             { panic(noAssembly) }
 func reluGrad(_, _, _ []float32)             { panic(noAssembly) }
 func transpose8(_, _ *float32, _, _ int)     { panic(noAssembly) }
+func sumRows(_, _ []float32, _ []int32)      { panic(noAssembly) }
+func addToRows(_, _ []float32, _ []int32)    { panic(noAssembly) }
