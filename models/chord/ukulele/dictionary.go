@@ -1,8 +1,6 @@
 package ukulele
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/table"
 )
 
 // Entry is a row of a chord dictionary, in standard tuning.
@@ -19,38 +19,36 @@ type Entry struct {
 	BaseFret int // the fret in the first row of its diagram
 }
 
-// ReadDictionary reads a CSV table with the columns root, quality, frets and base_fret.
+var dictionaryColumns = [...]string{"root", "quality", "frets", "base_fret"}
+
+// ReadDictionary reads a table with the columns root, quality, frets and base_fret.
 func ReadDictionary(r io.Reader) ([]Entry, error) {
-	table := csv.NewReader(r)
-	header, err := table.Read()
+	rows, err := table.Read(r)
 	if err != nil {
-		return nil, fmt.Errorf("no header: %w", err)
+		return nil, err
 	}
-	var columns [4]int
-	for i, name := range [...]string{"root", "quality", "frets", "base_fret"} {
-		columns[i] = slices.IndexFunc(header, func(cell string) bool { return strings.EqualFold(strings.Trim(cell, " \uFEFF"), name) })
-		if columns[i] < 0 {
-			return nil, fmt.Errorf("its first line has no column %q", name)
+	var columns [len(dictionaryColumns)]int
+	header := slices.IndexFunc(rows, func(row sdk.Row) bool {
+		for i, name := range dictionaryColumns {
+			columns[i] = slices.IndexFunc(row.Cells, func(cell string) bool { return strings.EqualFold(cell, name) })
 		}
+		return !slices.Contains(columns[:], -1)
+	})
+	if header < 0 {
+		return nil, fmt.Errorf("no line names the columns %s", strings.Join(dictionaryColumns[:], ", "))
 	}
 	var entries []Entry
-	for {
-		row, err := table.Read()
-		if errors.Is(err, io.EOF) {
-			return entries, nil
-		} else if err != nil {
-			return nil, err
+	for _, row := range rows[header+1:] {
+		if len(row.Cells) <= slices.Max(columns[:]) {
+			return nil, fmt.Errorf("line %d has too few cells", row.Line)
 		}
-		if strings.TrimSpace(strings.Join(row, "")) == "" {
-			continue
-		}
-		entry, err := parseEntry(row[columns[0]], row[columns[1]], row[columns[2]], row[columns[3]])
+		entry, err := parseEntry(row.Cells[columns[0]], row.Cells[columns[1]], row.Cells[columns[2]], row.Cells[columns[3]])
 		if err != nil {
-			line, _ := table.FieldPos(0)
-			return nil, fmt.Errorf("line %d: %w", line, err)
+			return nil, fmt.Errorf("line %d: %w", row.Line, err)
 		}
 		entries = append(entries, entry)
 	}
+	return entries, nil
 }
 
 func parseEntry(root, quality, frets, baseFret string) (entry Entry, err error) {
@@ -61,7 +59,7 @@ func parseEntry(root, quality, frets, baseFret string) (entry Entry, err error) 
 	if entry.Frets, err = ParseFingering(frets); err != nil {
 		return entry, err
 	}
-	if entry.BaseFret, err = strconv.Atoi(strings.TrimSpace(baseFret)); err != nil {
+	if entry.BaseFret, err = strconv.Atoi(baseFret); err != nil {
 		return entry, fmt.Errorf("base fret %q is not a number", baseFret)
 	}
 	return entry, nil
