@@ -38,7 +38,7 @@ func findSongs(data []byte, f *faults) ([]song, error) {
 		f[strayBytes]++
 		data = data[start:]
 	}
-	if len(data) < headerSize {
+	if len(data) < headerSize || bytes.Contains(data[:min(headerSize+3, len(data))], trackType) {
 		return nil, fmt.Errorf("%w: its header is cut short", ErrNotMIDI)
 	}
 	if !divisionOf(data).usable() {
@@ -154,21 +154,27 @@ func trackEvents(data []byte, claimed int, f *faults) []byte {
 	limit := claimed
 	if !ends {
 		limit = nextChunk(data)
+		if fits && limit > claimed && (isChunk(data[claimed:]) || isPadding(data[claimed:limit])) {
+			limit = claimed
+		}
 	}
 	end, found := walk(data[:limit])
-	if found && end < claimed && fits && goesOn(data[:min(claimed, end+nextChunk(data[end:]))], end, claimed) {
+	switch {
+	case end == claimed:
+	case found && end < claimed && end+nextChunk(data[end:]) >= claimed && goesOn(data[:claimed], end):
 		f[earlyEndOfTrack]++
-		return data[:claimed]
-	}
-	if !found && fits && isChunk(data[claimed:]) {
-		end = min(end, claimed)
-	}
-	if end != claimed && (found || end > claimed) {
+		end = claimed
+	case found || end > claimed:
 		f[trackLength]++
-	} else if end != claimed {
+	default:
 		f[cutShort]++
 	}
 	return data[:end]
+}
+
+// isPadding reports whether data is only what disks and transfers fill with.
+func isPadding(data []byte) bool {
+	return len(bytes.TrimLeft(data, "\x00\x1a\r\n ")) == 0
 }
 
 func isChunk(data []byte) bool {
@@ -177,11 +183,8 @@ func isChunk(data []byte) bool {
 }
 
 // goesOn reports whether events, and not padding, fill a track from an
-// end-of-track event to its claimed length.
-func goesOn(track []byte, from, claimed int) bool {
-	if len(track) != claimed {
-		return false
-	}
+// end-of-track event onwards.
+func goesOn(track []byte, from int) bool {
 	_, at := quantity(track, from)
 	if at+2 >= len(track) || at-from > 4 {
 		return false
@@ -191,8 +194,9 @@ func goesOn(track []byte, from, claimed int) bool {
 
 // walk returns where the first end-of-track event ends, or else len(track).
 func walk(track []byte) (end int, found bool) {
-	for t := (cursor{data: track}); t.advance(new(faults)); {
-		if m, ok := t.message(new(faults)); ok && m.status == metaStatus && m.first == metaEndOfTrack {
+	var ignored faults // they are counted when the track is played
+	for t := (cursor{data: track}); t.advance(&ignored); {
+		if m, ok := t.message(&ignored); ok && m.status == metaStatus && m.first == metaEndOfTrack {
 			return t.at, true
 		}
 	}

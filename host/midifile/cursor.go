@@ -7,6 +7,8 @@ const (
 	noteOffStatus = 0x80
 	noteOnStatus  = 0x90
 	controlStatus = 0xb0
+	programStatus = 0xc0
+	bendStatus    = 0xe0
 	sysExStatus   = 0xf0
 	escapeStatus  = 0xf7
 	metaStatus    = 0xff
@@ -30,7 +32,7 @@ type cursor struct {
 	running uint8 // the last channel status; other events leave it be
 	closed  bool  // the last event was the end of the track, or was cut short
 	port    uint8
-	track   int32
+	number  uint16
 }
 
 // message is one event of a track. A meta event's type is in first.

@@ -21,13 +21,13 @@ const (
 	noStatus
 	systemMessage
 	bigValue
-	badKey
+	badNumber
+	outOfRange
 	badTempo
 	badMetre
 	badKeySignature
 	badMeta
 	stuckNote
-	endlessSilence
 	faultKinds
 )
 
@@ -47,13 +47,13 @@ var faultTexts = [faultKinds]string{
 	noStatus:        "dropped data with no status byte",
 	systemMessage:   "dropped a system message that does not belong in a file",
 	bigValue:        "a value above 127 counts as 127",
-	badKey:          "dropped a note outside MIDI's range of 0 to 127",
+	badNumber:       "dropped a message whose key or controller number is above 127",
+	outOfRange:      "dropped a note that is tuned out of MIDI's range",
 	badTempo:        "ignored an impossible tempo",
 	badMetre:        "ignored an impossible time signature",
 	badKeySignature: "ignored an impossible key signature",
 	badMeta:         "ignored an impossible channel prefix, port or SMPTE offset",
 	stuckNote:       "a note is never released; it ends with its track",
-	endlessSilence:  "dropped events that come long after the last note",
 }
 
 // faults counts each kind, so that warnings are few however bad the file.

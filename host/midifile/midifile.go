@@ -79,8 +79,7 @@ func Decode(data []byte) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, errTooManyBytes
 	}
-	p := newPlayer()
-	defer p.recycle()
+	p := players.Get().(*player)
 	songs, err := findSongs(data, &p.faults)
 	if err != nil {
 		return nil, err
@@ -90,5 +89,6 @@ func Decode(data []byte) (*File, error) {
 			return nil, err
 		}
 	}
-	return p.finish()
+	defer p.recycle()
+	return p.finish(), nil
 }

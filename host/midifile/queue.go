@@ -1,64 +1,50 @@
 package midifile
 
-import "math"
-
-// queue is a heap of tracks: first is the one whose next event is earliest,
-// and among equals the one that comes first in the file. It is not built on
+// queue is a heap of the tracks' turns, earliest first. It is not built on
 // container/heap because a dense score changes track at almost every event.
 type queue []turn
 
-type turn struct {
-	tick  int64
-	track int
-}
+// turn is a tick above a track's index, so that among tracks due at one tick
+// the first in the file goes first.
+type turn int64
 
-func (t turn) before(other turn) bool {
-	return t.tick < other.tick || t.tick == other.tick && t.track < other.track
-}
+const (
+	trackBits = 23 // enough for MaxBytes of empty tracks
+	maxTick   = 1<<(63-trackBits) - 2
+)
 
-func (q queue) order() {
-	for i := len(q)/2 - 1; i >= 0; i-- {
-		q.sink(i)
-	}
-}
+func turnOf(tick int64, track int) turn { return turn(min(tick, maxTick))<<trackBits | turn(track) }
+
+func (t turn) track() int { return int(t & (1<<trackBits - 1)) }
 
 // lastTick returns the last tick that the first track may play in this turn.
 func (q queue) lastTick() int64 {
 	if len(q) == 1 {
-		return math.MaxInt64
+		return maxTick
 	}
-	next := q[q.earlierChild(0)]
-	if next.track < q[0].track {
-		return next.tick - 1
-	}
-	return next.tick
+	next := min(q[1], q[min(2, len(q)-1)])
+	return int64(next-turn(q[0].track())) >> trackBits
 }
 
-// postpone ends the first track's turn; its next event is at tick.
-func (q queue) postpone(tick int64) {
-	q[0].tick = tick
-	q.sink(0)
-}
-
-// drop removes the first track.
-func (q *queue) drop() {
-	last := len(*q) - 1
-	(*q)[0] = (*q)[last]
-	*q = (*q)[:last]
-	q.sink(0)
-}
-
-func (q queue) earlierChild(i int) int {
-	child := 2*i + 1
-	if child+1 < len(q) && q[child+1].before(q[child]) {
-		child++
+// replaceFirst ends the first turn, and adds another.
+func (q queue) replaceFirst(t turn) {
+	i := 0
+	for child := 1; child < len(q); child = 2*i + 1 {
+		other := min(child+1, len(q)-1)
+		child -= int((q[other] - q[child]) >> 63) // the earlier one, without a branch
+		if t < q[child] {
+			break
+		}
+		q[i], i = q[child], child
 	}
-	return child
+	q[i] = t
 }
 
-func (q queue) sink(i int) {
-	for child := q.earlierChild(i); child < len(q) && q[child].before(q[i]); child = q.earlierChild(i) {
-		q[i], q[child] = q[child], q[i]
-		i = child
+// withoutFirst ends the first turn.
+func (q queue) withoutFirst() queue {
+	last := len(q) - 1
+	if last > 0 {
+		q[:last].replaceFirst(q[last])
 	}
+	return q[:last]
 }

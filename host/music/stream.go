@@ -4,49 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 )
-
-// SortNotes puts notes in onset order, lowest first among those that start
-// together. It is quick on notes that are nearly in order.
-func SortNotes(notes []Note) {
-	budget := sortBudget * len(notes)
-	for i := 1; i < len(notes); i++ {
-		if notes[i-1].Start < notes[i].Start {
-			continue
-		}
-		note, j := notes[i], i
-		for ; j > 0 && note.before(&notes[j-1]); j-- {
-			notes[j] = notes[j-1]
-		}
-		notes[j] = note
-		if budget -= i - j; budget < 0 {
-			slices.SortFunc(notes, compareNotes)
-			return
-		}
-	}
-}
-
-// sortBudget is how many places an item may move on average before insertion
-// gives way to a general sort.
-const sortBudget = 32
-
-func (n *Note) before(other *Note) bool {
-	if n.Start != other.Start {
-		return n.Start < other.Start
-	}
-	if n.Pitch != other.Pitch {
-		return n.Pitch < other.Pitch
-	}
-	return compareNotes(*n, *other) < 0
-}
-
-func compareNotes(a, b Note) int {
-	if a.Start != b.Start {
-		return cmp.Compare(a.Start, b.Start)
-	}
-	return cmp.Or(int(a.Pitch)-int(b.Pitch), int(a.Channel)-int(b.Channel), cmp.Compare(a.End, b.End),
-		int(a.Velocity)-int(b.Velocity), int(a.Track)-int(b.Track))
-}
 
 // Events returns the stream that plays the notes, with the other events
 // (controllers, bend and so on) among them. Neither argument is changed or
@@ -59,49 +18,62 @@ func compareNotes(a, b Note) int {
 //  5. sostenuto pedals that go down, and so catch the notes just struck.
 func Events(notes []Note, others []Event) []Event {
 	notes, others = notesInOrder(notes), othersInOrder(others)
-	stream := make([]Event, 2*len(notes)+len(others))
-	// The releases wait at the end of the stream, which never overtakes them.
-	releases := sortedReleases(stream[len(notes)+len(others):], notes)
-	stream = stream[:0]
-	for len(notes) > 0 {
-		now := notes[0].Start
-		for len(others) > 0 && others[0].Time < now {
-			for len(releases) > 0 && releases[0].Time <= others[0].Time {
-				stream, releases = append(stream, releases[0]), releases[1:]
+	buffer := releaseBuffers.Get().(*[]release)
+	defer releaseBuffers.Put(buffer)
+	*buffer = sortedReleases(*buffer, notes)
+	releases, stream := *buffer, make([]Event, 2*len(notes)+len(others))
+	at, nextRelease, nextOther := 0, 0, 0
+	for nextNote := 0; ; {
+		now := math.MaxFloat64
+		if nextNote < len(notes) {
+			now = notes[nextNote].Start
+		}
+		until := now
+		hasOther := nextOther < len(others) && others[nextOther].Time <= now
+		if hasOther {
+			until = others[nextOther].Time
+		}
+		for ; releases[nextRelease].time <= until; nextRelease++ {
+			releases[nextRelease].write(&stream[at])
+			at++
+		}
+		switch {
+		case hasOther && until < now:
+			stream[at] = others[nextOther]
+			at, nextOther = at+1, nextOther+1
+		case nextNote == len(notes):
+			return stream[:at]
+		case !hasOther && notes[nextNote].End > now:
+			notes[nextNote].write(&stream[at], NoteOn, notes[nextNote].Velocity)
+			at, nextNote = at+1, nextNote+1
+		default:
+			struck, with := nextNote+1, nextOther
+			for struck < len(notes) && notes[struck].Start == now {
+				struck++
 			}
-			stream, others = append(stream, others[0]), others[1:]
+			for with < len(others) && others[with].Time == now {
+				with++
+			}
+			at = len(appendInstant(stream[:at], notes[nextNote:struck], others[nextOther:with]))
+			nextNote, nextOther = struck, with
 		}
-		for len(releases) > 0 && releases[0].Time <= now {
-			stream, releases = append(stream, releases[0]), releases[1:]
-		}
-		struck, with := 1, 0
-		for struck < len(notes) && notes[struck].Start == now {
-			struck++
-		}
-		for with < len(others) && others[with].Time == now {
-			with++
-		}
-		if n := &notes[0]; struck == 1 && with == 0 && n.End > now {
-			stream = append(stream, n.event(now, NoteOn, n.Velocity))
-		} else {
-			stream = appendInstant(stream, notes[:struck], others[:with])
-		}
-		notes, others = notes[struck:], others[with:]
 	}
-	for _, e := range others {
-		for len(releases) > 0 && releases[0].Time <= e.Time {
-			stream, releases = append(stream, releases[0]), releases[1:]
-		}
-		stream = append(stream, e)
-	}
-	return append(stream, releases...)
 }
 
-func (n *Note) event(time float64, kind EventKind, value uint8) Event {
-	return Event{Time: time, Kind: kind, Number: uint8(n.Pitch), Value: value, Channel: n.Channel, Track: n.Track, Drum: n.Drum}
+// write fills in an event field by field, which is much quicker than building
+// one and copying it.
+func (n *Note) write(e *Event, kind EventKind, value uint8) {
+	e.Time = n.Start
+	e.Kind = kind
+	e.Number = uint8(n.Pitch)
+	e.Value = value
+	e.Channel = n.Channel
+	e.Track = n.Track
+	e.Drum = n.Drum
 }
 
-// appendInstant appends all but the first step of one instant.
+// appendInstant appends all but the first step of one instant. The stream
+// has room for them.
 func appendInstant(stream []Event, notes []Note, others []Event) []Event {
 	var waiting [16]int // 1 + the index of each channel's last sostenuto event, if it is down
 	waits := false
@@ -119,11 +91,13 @@ func appendInstant(stream []Event, notes []Note, others []Event) []Event {
 		}
 	}
 	for i := range notes {
-		stream = append(stream, notes[i].event(notes[i].Start, NoteOn, notes[i].Velocity))
+		stream = stream[:len(stream)+1]
+		notes[i].write(&stream[len(stream)-1], NoteOn, notes[i].Velocity)
 	}
 	for i := range notes {
 		if n := &notes[i]; n.End <= n.Start {
-			stream = append(stream, n.event(n.Start, NoteOff, 0))
+			stream = stream[:len(stream)+1]
+			n.write(&stream[len(stream)-1], NoteOff, 0)
 		}
 	}
 	for channel := 0; waits && channel < len(waiting); channel++ {
@@ -134,71 +108,47 @@ func appendInstant(stream []Event, notes []Note, others []Event) []Event {
 	return stream
 }
 
-// sortedReleases returns the releases of the notes that have a length, in the
-// last places of room.
-func sortedReleases(room []Event, notes []Note) []Event {
-	budget, first := sortBudget*len(notes), len(room)
-	for i := len(notes) - 1; i >= 0; i-- {
+// release is a NoteOff in a form that is quick to sort.
+type release struct {
+	time float64
+	note uint64 // from the top: pitch, channel, drum and two bytes of track
+}
+
+var releaseBuffers = sync.Pool{New: func() any { return new([]release) }}
+
+func (r release) write(e *Event) {
+	e.Time = r.time
+	e.Kind = NoteOff
+	e.Number = uint8(r.note >> 32)
+	e.Channel = uint8(r.note >> 24)
+	e.Drum = uint8(r.note>>16) != 0
+	e.Track = uint16(r.note)
+}
+
+func (r release) after(other release) bool {
+	return bit(r.time > other.time)|bit(r.time >= other.time)&bit(r.note > other.note) != 0
+}
+
+// sortedReleases returns, in room if it can, the releases of the notes that
+// have a length, and then one that never comes.
+func sortedReleases(room []release, notes []Note) []release {
+	releases, budget := slices.Grow(room[:0], len(notes)+1), sortBudget*len(notes)
+	for i := range notes {
 		n := &notes[i]
 		if n.End <= n.Start {
 			continue
 		}
-		first--
-		j := first
-		for ; budget > 0 && j+1 < len(room) && room[j+1].releasedBefore(n); j++ {
-			room[j] = room[j+1]
+		r := release{n.End, uint64(n.Pitch)<<32 | uint64(n.Channel)<<24 | uint64(bit(n.Drum))<<16 | uint64(n.Track)}
+		j := len(releases)
+		releases = releases[:j+1]
+		for ; j > 0 && releases[j-1].after(r) && budget > 0; j-- {
+			releases[j] = releases[j-1]
+			budget--
 		}
-		room[j] = n.event(n.End, NoteOff, 0)
-		budget -= j - first
+		releases[j] = r
 	}
-	if budget <= 0 {
-		slices.SortFunc(room[first:], func(a, b Event) int {
-			return cmp.Or(cmp.Compare(a.Time, b.Time), int(a.Number)-int(b.Number), int(a.Channel)-int(b.Channel))
-		})
+	if budget == 0 {
+		slices.SortFunc(releases, func(a, b release) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.note, b.note)) })
 	}
-	return room[first:]
-}
-
-func (e *Event) releasedBefore(n *Note) bool {
-	if e.Time != n.End {
-		return e.Time < n.End
-	}
-	return e.Number < uint8(n.Pitch) || e.Number == uint8(n.Pitch) && e.Channel < n.Channel
-}
-
-func notesInOrder(notes []Note) []Note {
-	for i := 1; i < len(notes); i++ {
-		if notes[i].Start <= notes[i-1].Start && notes[i].before(&notes[i-1]) {
-			notes = slices.Clone(notes)
-			SortNotes(notes)
-			break
-		}
-	}
-	return notes
-}
-
-// othersInOrder orders events by time and then channel, in a copy if need be.
-func othersInOrder(others []Event) []Event {
-	last, shared := Event{Time: math.Inf(-1)}, true
-	for i := 0; i < len(others); i++ {
-		if e := &others[i]; e.Time > last.Time || e.Time == last.Time && e.Channel >= last.Channel {
-			last.Time, last.Channel = e.Time, e.Channel
-			continue
-		}
-		if shared {
-			others, shared = slices.Clone(others), false
-		}
-		from, to := 0, len(others)
-		if others[i].Time == last.Time { // only this instant is out of order
-			for from = i; from > 0 && others[from-1].Time == last.Time; from-- {
-			}
-			for to = i; to < len(others) && others[to].Time == last.Time; to++ {
-			}
-		}
-		slices.SortStableFunc(others[from:to], func(a, b Event) int {
-			return cmp.Or(cmp.Compare(a.Time, b.Time), int(a.Channel)-int(b.Channel))
-		})
-		i = to - 1
-	}
-	return others
+	return append(releases, release{time: math.Inf(1)})
 }

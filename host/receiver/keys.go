@@ -6,78 +6,124 @@ import "iter"
 // open note of its channel and key. The caller names each note by a number
 // below 1<<30. The zero value has no key down.
 type Keys struct {
-	oldest [16 << 7]uint32     // a note and the flags below, or 0
-	later  map[uint16][]uint32 // the other open notes of a key, oldest first
-	open   [16]int32
+	slots [16 << 7]uint32 // 0, a note with isDown, or with isCrowded the last link of a ring
+	links []link
+	free  uint32 // 1 + the first unused link, or 0
 }
 
+// link is one of several open notes of a key. The newest leads to the oldest.
+type link struct{ note, next uint32 }
+
 const (
-	isDown   = 1 << 30
-	hasLater = 1 << 31
+	isDown    = 1 << 30
+	isCrowded = 1 << 31
+	payload   = isDown - 1
 )
 
-func slot(channel, key uint8) uint16 { return uint16(channel&15)<<7 | uint16(key&127) }
+func (k *Keys) slot(channel, key uint8) *uint32 {
+	return &k.slots[uint(channel&15)<<7|uint(key&127)]
+}
 
 // Press opens a note.
 func (k *Keys) Press(channel, key uint8, note uint32) {
-	k.open[channel&15]++
-	s := slot(channel, key)
-	if k.oldest[s] == 0 {
-		k.oldest[s] = note | isDown
-		return
+	if !k.TryPress(channel, key, note) {
+		k.crowd(k.slot(channel, key), note)
 	}
-	if k.later == nil {
-		k.later = map[uint16][]uint32{}
+}
+
+// TryPress is Press for a key that is up, and small enough to be inlined.
+// For a key that is down it does nothing and returns false.
+func (k *Keys) TryPress(channel, key uint8, note uint32) bool {
+	slot := k.slot(channel, key)
+	if *slot != 0 {
+		return false
 	}
-	k.oldest[s] |= hasLater
-	k.later[s] = append(k.later[s], note)
+	*slot = note | isDown
+	return true
 }
 
 // Release ends a key's oldest open note, and returns false if there is none.
 func (k *Keys) Release(channel, key uint8) (note uint32, ok bool) {
-	s := slot(channel, key)
-	note = k.oldest[s]
-	if note == 0 {
+	slot := k.slot(channel, key)
+	if *slot < isCrowded {
+		return k.TryRelease(channel, key)
+	}
+	newest := &k.links[*slot&payload]
+	oldest := newest.next
+	note, newest.next = k.links[oldest].note, k.links[oldest].next
+	k.recycle(oldest)
+	if newest.next == *slot&payload {
+		*slot = newest.note | isDown
+		k.recycle(newest.next)
+	}
+	return note, true
+}
+
+// TryRelease is Release for a key with one open note, and small enough to be
+// inlined. For any other key it does nothing and returns false.
+func (k *Keys) TryRelease(channel, key uint8) (note uint32, ok bool) {
+	slot := k.slot(channel, key)
+	if note = *slot - isDown; note > payload {
 		return 0, false
 	}
-	k.open[channel&15]--
-	k.oldest[s] = 0
-	if note&hasLater != 0 {
-		later := k.later[s]
-		k.oldest[s], k.later[s] = later[0]|isDown, later[1:]
-		if len(later) > 1 {
-			k.oldest[s] |= hasLater
-		}
-	}
-	return note & (isDown - 1), true
+	*slot = 0
+	return note, true
 }
 
 // Oldest returns the note that Release would end.
 func (k *Keys) Oldest(channel, key uint8) (note uint32, ok bool) {
-	note = k.oldest[slot(channel, key)]
-	return note & (isDown - 1), note != 0
+	slot := *k.slot(channel, key)
+	if slot >= isCrowded {
+		return k.links[k.links[slot&payload].next].note, true
+	}
+	return slot & payload, slot != 0
 }
 
 // Down yields a channel's keys that have open notes, from low to high.
 func (k *Keys) Down(channel uint8) iter.Seq[uint8] {
 	return func(yield func(uint8) bool) {
-		for key := uint8(0); key < 128 && k.open[channel&15] > 0; key++ {
-			if k.oldest[slot(channel, key)] != 0 && !yield(key) {
+		slots := (*[128]uint32)(k.slots[uint(channel&15)<<7:])
+		if *slots == noSlots {
+			return
+		}
+		for key := range uint8(128) {
+			if slots[key] != 0 && !yield(key) {
 				return
 			}
 		}
 	}
 }
 
-// ReleaseAll ends a channel's open notes, yielding each.
-func (k *Keys) ReleaseAll(channel uint8) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		for key := range k.Down(channel) {
-			for note, ok := k.Release(channel, key); ok; note, ok = k.Release(channel, key) {
-				if !yield(note) {
-					return
-				}
-			}
+var noSlots [128]uint32
+
+// ReleaseAll ends a channel's open notes, and calls released with each.
+func (k *Keys) ReleaseAll(channel uint8, released func(note uint32)) {
+	for key := range k.Down(channel) {
+		for note, ok := k.Release(channel, key); ok; note, ok = k.Release(channel, key) {
+			released(note)
 		}
 	}
 }
+
+func (k *Keys) crowd(slot *uint32, note uint32) {
+	last := *slot & payload
+	if *slot < isCrowded {
+		last = k.newLink(last)
+		k.links[last].next = last
+	}
+	newest := k.newLink(note)
+	k.links[newest].next, k.links[last].next = k.links[last].next, newest
+	*slot = newest | isCrowded
+}
+
+func (k *Keys) newLink(note uint32) uint32 {
+	if k.free == 0 {
+		k.links = append(k.links, link{note: note})
+		return uint32(len(k.links) - 1)
+	}
+	i := k.free - 1
+	k.free, k.links[i].note = k.links[i].next, note
+	return i
+}
+
+func (k *Keys) recycle(i uint32) { k.links[i].next, k.free = k.free, i+1 }

@@ -37,15 +37,23 @@ const (
 	xgDrumBank     = 127
 )
 
+// interpreted marks the controllers that Control does more than pass on.
+var interpreted = [128]bool{
+	bankSelect: true, dataEntry: true, dataEntryFine: true, dataIncrement: true, dataDecrement: true,
+	nrpnLow: true, nrpnHigh: true, rpnLow: true, rpnHigh: true,
+	allSoundOff: true, true, true, true, true, true, true, true,
+}
+
 var pedals = [...]uint8{music.Sustain, music.Sostenuto}
 
 // Receiver is the state of one port's 16 channels. The zero value is a
 // General MIDI device that has just been switched on.
 type Receiver struct {
-	parts  [16]part
-	pedals [16][len(pedals)]uint8
-	tuning int8 // master coarse tuning, in semitones
-	xg     bool
+	parts       [16]part
+	controllers [16][128]uint8
+	shifts      [16]int16 // what all the tuning comes to
+	tuning      int8      // master coarse tuning, in semitones
+	xg          bool
 }
 
 // part is what a system reset clears in a channel. Its two flags say that the
@@ -67,12 +75,16 @@ func (r *Receiver) Drum(channel uint8) bool {
 // Pitch returns what a key sounds as, and false if that is outside MIDI's
 // range. Drums are not tuned.
 func (r *Receiver) Pitch(channel, key uint8) (music.Pitch, bool) {
-	pitch := int(key)
-	if !r.Drum(channel) {
-		p := &r.parts[channel&15]
-		pitch += int(r.tuning) + int(p.tuning) + int(p.keyShift)
-	}
+	pitch := int(key) + int(r.shifts[channel&15])
 	return music.Pitch(pitch), uint(pitch) < 128
+}
+
+func (r *Receiver) retune(channel uint8) {
+	p := &r.parts[channel&15]
+	r.shifts[channel&15] = int16(r.tuning) + int16(p.tuning) + int16(p.keyShift)
+	if r.Drum(channel) {
+		r.shifts[channel&15] = 0
+	}
 }
 
 // ReleasesKeys reports whether a controller ends every note of its channel:
@@ -86,13 +98,11 @@ func ReleasesKeys(controller uint8) bool {
 // are the messages for which the caller releases keys.
 func (r *Receiver) Control(dst []music.Event, e music.Event) []music.Event {
 	p := &r.parts[e.Channel&15]
+	r.TryControl(e.Channel, e.Number, e.Value)
 	switch e.Number {
-	case music.Sustain:
-		r.pedals[e.Channel&15][0] = e.Value
-	case music.Sostenuto:
-		r.pedals[e.Channel&15][1] = e.Value
 	case bankSelect:
 		r.selectBank(e.Channel, e.Value)
+		r.retune(e.Channel)
 	case rpnHigh:
 		p.registered, p.highIsTuning = true, e.Value == 0
 	case rpnLow:
@@ -102,6 +112,7 @@ func (r *Receiver) Control(dst []music.Event, e music.Event) []music.Event {
 	case dataEntry, dataEntryFine, dataIncrement, dataDecrement:
 		if p.registered && p.highIsTuning && p.lowIsTuning {
 			p.tune(e.Number, e.Value)
+			r.retune(e.Channel)
 			return dst
 		}
 	case resetControllers:
@@ -117,14 +128,21 @@ func (r *Receiver) Control(dst []music.Event, e music.Event) []music.Event {
 	return append(dst, e)
 }
 
+// TryControl is Control for a controller that amounts to itself, and small
+// enough to be inlined. For any other it returns false: call Control.
+func (r *Receiver) TryControl(channel, number, value uint8) bool {
+	r.controllers[channel&15][number&127] = value
+	return !interpreted[number&127]
+}
+
 // LiftPedals appends an event that lifts each pedal that is down on the
 // channel of at, with its time and track.
 func (r *Receiver) LiftPedals(dst []music.Event, at music.Event) []music.Event {
 	at.Kind, at.Value, at.Drum = music.Control, 0, r.Drum(at.Channel)
-	values := &r.pedals[at.Channel&15]
-	for i, value := range values {
-		if value > 0 {
-			at.Number, values[i] = pedals[i], 0
+	values := &r.controllers[at.Channel&15]
+	for _, pedal := range pedals {
+		if values[pedal] > 0 {
+			at.Number, values[pedal] = pedal, 0
 			dst = append(dst, at)
 		}
 	}
@@ -133,11 +151,11 @@ func (r *Receiver) LiftPedals(dst []music.Event, at music.Event) []music.Event {
 
 // changePedals silences what the pedals hold, and leaves them where they are.
 func (r *Receiver) changePedals(dst []music.Event, at music.Event) []music.Event {
-	before := r.pedals[at.Channel&15]
+	before := r.controllers[at.Channel&15]
 	dst = r.LiftPedals(dst, at)
-	for i, value := range before {
-		if value > 0 {
-			at.Number, at.Value = pedals[i], value
+	for _, pedal := range pedals {
+		if before[pedal] > 0 {
+			at.Number, at.Value = pedal, before[pedal]
 			dst = r.Control(dst, at)
 		}
 	}

@@ -31,6 +31,9 @@ func (r *Receiver) SysEx(m []byte) {
 	case maker == yamaha && m[1]>>4 == 1 && m[2] == xg && len(m) >= 7:
 		r.setXG([3]byte(m[3:]), m[6])
 	}
+	for channel := range uint8(16) {
+		r.retune(channel)
+	}
 }
 
 func (r *Receiver) setGS(address [3]byte, value uint8) {
@@ -62,7 +65,7 @@ func (r *Receiver) setXG(address [3]byte, value uint8) {
 	}
 }
 
-func (r *Receiver) reset() { *r = Receiver{pedals: r.pedals} }
+func (r *Receiver) reset() { r.parts, r.tuning, r.xg = [16]part{}, 0, false }
 
 func (r *Receiver) setPart(channel uint8, drum bool) {
 	p := &r.parts[channel]

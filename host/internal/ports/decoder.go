@@ -141,9 +141,7 @@ func (d *Decoder) releaseKey(channel, key uint8) {
 }
 
 func (d *Decoder) releaseChannel(channel uint8) {
-	for note := range d.keys.ReleaseAll(channel) {
-		d.released(channel, note)
-	}
+	d.keys.ReleaseAll(channel, func(note uint32) { d.released(channel, note) })
 }
 
 func (d *Decoder) released(channel uint8, note uint32) {

@@ -1,0 +1,89 @@
+package music
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// SortNotes puts notes in onset order, lowest first among those that start
+// together. It is quick on notes that are nearly in order.
+func SortNotes(notes []Note) {
+	budget := sortBudget * len(notes)
+	for i := 1; i < len(notes); i++ {
+		if notes[i].plainlyAfter(&notes[i-1]) {
+			continue
+		}
+		note, j := notes[i], i
+		for ; j > 0 && (notes[j-1].plainlyAfter(&note) || !note.plainlyAfter(&notes[j-1]) && compareNotes(note, notes[j-1]) < 0); j-- {
+			notes[j] = notes[j-1]
+		}
+		notes[j] = note
+		if budget -= i - j; budget < 0 {
+			slices.SortFunc(notes, compareNotes)
+			return
+		}
+	}
+}
+
+// sortBudget is how many places an item may move on average before insertion
+// gives way to a general sort.
+const sortBudget = 32
+
+// plainlyAfter settles all but unisons, and is small enough to be inlined.
+func (n *Note) plainlyAfter(other *Note) bool {
+	return bit(n.Start > other.Start)|bit(n.Start == other.Start)&bit(n.Pitch > other.Pitch) != 0
+}
+
+// bit lets conditions be combined without branches, which music defeats.
+func bit(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func compareNotes(a, b Note) int {
+	if a.Start != b.Start {
+		return cmp.Compare(a.Start, b.Start)
+	}
+	return cmp.Or(int(a.Pitch)-int(b.Pitch), int(a.Channel)-int(b.Channel), cmp.Compare(a.End, b.End),
+		int(a.Velocity)-int(b.Velocity), int(a.Track)-int(b.Track))
+}
+
+func notesInOrder(notes []Note) []Note {
+	for i := 1; i < len(notes); i++ {
+		if !notes[i].plainlyAfter(&notes[i-1]) && compareNotes(notes[i], notes[i-1]) < 0 {
+			notes = slices.Clone(notes)
+			SortNotes(notes)
+			break
+		}
+	}
+	return notes
+}
+
+// othersInOrder orders events by time and then channel, in a copy if need be.
+func othersInOrder(others []Event) []Event {
+	last, shared := Event{Time: math.Inf(-1)}, true
+	for i := 0; i < len(others); i++ {
+		if e := &others[i]; e.Time > last.Time || e.Time == last.Time && e.Channel >= last.Channel {
+			last.Time, last.Channel = e.Time, e.Channel
+			continue
+		}
+		if shared {
+			others, shared = slices.Clone(others), false
+		}
+		from, to := 0, len(others)
+		if others[i].Time == last.Time { // only this instant is out of order
+			for from = i; from > 0 && others[from-1].Time == last.Time; from-- {
+			}
+			for to = i; to < len(others) && others[to].Time == last.Time; to++ {
+			}
+		}
+		slices.SortStableFunc(others[from:to], func(a, b Event) int {
+			return cmp.Or(cmp.Compare(a.Time, b.Time), int(a.Channel)-int(b.Channel))
+		})
+		i = to - 1
+	}
+	return others
+}
