@@ -176,7 +176,10 @@ func (f *follower) step() bool {
 			p.End += f.frame.origin
 		}
 	}
-	f.update(Update{Plugin: f.plugin, Report: report, Latency: time.Since(f.frame.arrived), Recovered: f.failures > 0})
+	f.update(Update{
+		Plugin: f.plugin, Report: report, Time: f.frame.Time + f.frame.origin,
+		Latency: time.Since(f.frame.arrived), Recovered: f.failures > 0,
+	})
 	f.failures = 0
 	f.recent.extend(f.frame.Features)
 	f.recent.Time, f.recent.due = f.frame.Time, true

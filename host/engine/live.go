@@ -14,6 +14,7 @@ import (
 type Update struct {
 	Plugin *Plugin
 	Report
+	Time      float64       // the plugin has heard everything up to here
 	Latency   time.Duration // from the oldest input that these answers cover
 	Err       error         // the plugin failed, and will be restarted
 	Recovered bool          // these are its first answers since it failed

@@ -19,6 +19,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == echoName {
+		serveEcho()
+		return
+	}
 	fake.ServeIfPlugin()
 	os.Exit(m.Run())
 }

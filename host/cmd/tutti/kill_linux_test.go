@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/internal/fake"
+	"github.com/tutti-midi/tutti/internal/testenv"
+)
+
+// running returns the processes that were started from a folder.
+func running(folder string) (pids []int) {
+	lines, _ := filepath.Glob("/proc/[0-9]*/cmdline")
+	for _, path := range lines {
+		if line, _ := os.ReadFile(path); bytes.HasPrefix(line, []byte(folder)) {
+			pid, _ := strconv.Atoi(strings.Split(path, "/")[2])
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting for " + what)
+		}
+	}
+}
+
+func size(path string) int64 {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
+func TestNoPluginOutlivesAKilledHost(t *testing.T) {
+	plugins := fake.Install(t, "fake", "frozen")
+	host := tutti(t, plugins, "live", "--stdin", "--plugins", "fake,frozen")
+	keys, _ := host.StdinPipe()
+	lines, _ := host.StdoutPipe()
+	if err := host.Start(); err != nil {
+		t.Fatal(err)
+	}
+	_, _ = keys.Write([]byte{0x90, 60, 80})
+	if _, err := lines.Read(make([]byte, 1)); err != nil || len(running(plugins)) != 2 {
+		t.Fatalf("%d plugins run: %v", len(running(plugins)), err)
+	}
+	_ = syscall.Kill(running(filepath.Join(plugins, "tutti-frozen"))[0], syscall.SIGSTOP)
+	_ = host.Process.Kill()
+	_ = host.Wait()
+	await(t, "the plugins to go", func() bool { return len(running(plugins)) == 0 })
+}
+
+// collection returns a folder with many links to the example tunes.
+func collection(t *testing.T, files int) string {
+	tunes, _ := filepath.Glob(filepath.Join(testenv.Root(), "examples", "tunes", "*.mid"))
+	folder := t.TempDir()
+	for i := range files {
+		if err := os.Symlink(tunes[i%len(tunes)], filepath.Join(folder, fmt.Sprintf("%04d.mid", i))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+// A lagging plugin makes a run last long enough to disturb.
+var slowly = []string{"classify", "--plugins", "fake", "--set", "fake.fault=lag"}
+
+func TestKillingPluginsChangesNoResult(t *testing.T) {
+	plugins, args := fake.Install(t, "fake"), append(slowly, "--format", "jsonl", collection(t, 200))
+	calm, err := tutti(t, plugins, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := filepath.Join(t.TempDir(), "out")
+	host := tutti(t, plugins, append(args, "--out", out)...)
+	if err := host.Start(); err != nil {
+		t.Fatal(err)
+	}
+	// Each kill waits for new results, since a file starts over only twice.
+	random, kills := rand.New(rand.NewPCG(1, 2)), 0
+	for mark := int64(1); mark < int64(len(calm))*3/4; mark = size(out) + int64(len(calm)/20+random.IntN(len(calm)/20)) {
+		await(t, "more results", func() bool { return size(out) >= mark })
+		for _, pid := range running(plugins) {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+			kills++
+		}
+	}
+	err = host.Wait()
+	if stormy, _ := os.ReadFile(out); err != nil || kills == 0 || !bytes.Equal(stormy, calm) {
+		t.Errorf("after %d kills: %v, and %d bytes in place of %d", kills, err, len(stormy), len(calm))
+	}
+}
+
+func TestResumeLosesAndRepeatsNoRow(t *testing.T) {
+	plugins, args := fake.Install(t, "fake"), append(slowly, "--format", "csv", collection(t, 150))
+	calm, err := tutti(t, plugins, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	out := filepath.Join(t.TempDir(), "out")
+	args = append(args, "--out", out, "--resume")
+	for i, signal := range []os.Signal{os.Interrupt, os.Kill} {
+		host := tutti(t, plugins, args...)
+		if err := host.Start(); err != nil {
+			t.Fatal(err)
+		}
+		await(t, "results", func() bool { return size(out) > int64((i+1)*len(calm)/4) })
+		_ = host.Process.Signal(signal)
+		_ = host.Wait()
+	}
+	err = tutti(t, plugins, args...).Run()
+	if resumed, _ := os.ReadFile(out); err != nil || !bytes.Equal(resumed, calm) {
+		t.Errorf("%v, and %d bytes in place of %d", err, len(resumed), len(calm))
+	}
+}
