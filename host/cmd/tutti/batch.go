@@ -29,13 +29,9 @@ type batchFlags struct {
 	Force     bool     `help:"Replace the --out file if it exists."`
 }
 
-// checkInputs takes standard input if that is a pipe or a file and nothing else is named.
 func (f *batchFlags) checkInputs() error {
 	if len(f.Paths) == 0 && f.FilesFrom == "" {
-		if info, err := os.Stdin.Stat(); err != nil || info.Mode()&os.ModeCharDevice != 0 {
-			return command.Usage("name a file or a folder")
-		}
-		f.Paths = []string{"-"}
+		return command.Usage("name a file or a folder, or - for standard input")
 	}
 	if f.FilesFrom == "-" && slices.Contains(f.Paths, "-") {
 		return command.Usage("standard input cannot be both the list and a piece")
