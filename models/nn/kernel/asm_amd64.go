@@ -73,6 +73,21 @@ func affine(dst, x []float32, a, b float32)
 func maximum(dst, x, y []float32)
 
 //go:noescape
+func div(dst, x, y []float32)
+
+//go:noescape
+func blend(dst, x, y []float32, keep, a float32)
+
+//go:noescape
+func tent(dst, x []float32, centre, slope, floor float32)
+
+//go:noescape
+func scatterRows(table []float32, indices []uint16, rows []float32) (ok bool)
+
+//go:noescape
+func gatherRows(table []float32, indices []uint16, rows []float32) (ok bool)
+
+//go:noescape
 func sqrt(dst, x []float32)
 
 //go:noescape

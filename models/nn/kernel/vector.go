@@ -72,6 +72,47 @@ func Maximum(dst, x, y []float32) {
 	}
 }
 
+// Div sets dst to x / y, element by element.
+func Div(dst, x, y []float32) {
+	x, y = x[:len(dst):len(x)], y[:len(dst):len(y)]
+	if vectorised {
+		div(dst, x, y)
+		return
+	}
+	for i := range dst {
+		dst[i] = x[i] / y[i]
+	}
+}
+
+// Blend sets dst to keep·dst + a·x, a step of a running average.
+func Blend(dst []float32, keep, a float32, x []float32) {
+	x = x[:len(dst):len(x)]
+	if vectorised {
+		blend(dst, dst, x, keep, a)
+		return
+	}
+	for i := range dst {
+		dst[i] = keep*dst[i] + a*x[i]
+	}
+}
+
+// tentFloor stands for zero, so that an average of tents never fades into denormal numbers.
+const tentFloor = 1e-7
+
+// Tent sets dst to 1 where x is at the centre, falling in a straight line to
+// nearly 0 at the given distance from it.
+func Tent(dst, x []float32, centre, distance float32) {
+	x = x[:len(dst):len(x)]
+	slope := -1 / distance
+	if vectorised {
+		tent(dst, x, centre, slope, tentFloor)
+		return
+	}
+	for i, v := range x {
+		dst[i] = max(1+slope*float32(math.Abs(float64(v-centre))), tentFloor)
+	}
+}
+
 // Sqrt sets dst to the square root of x.
 func Sqrt(dst, x []float32) {
 	x = x[:len(dst):len(x)]
