@@ -49,6 +49,7 @@ type Reader struct {
 	rate      int
 	resampler *resampler
 	decoded   int64 // samples, at the recording's own rate
+	raw       bool  // so only the stream itself can fail
 	err       error
 	cleanUp   []func()
 }
@@ -62,19 +63,25 @@ func Open(path string) (*Reader, error) {
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
 		path = "" // a pipe cannot be opened a second time
 	}
-	r := &Reader{cleanUp: []func(){func() { _ = file.Close() }}}
-	return r.start(file, path)
+	return closing(file).start(file, path)
 }
 
 // NewReader begins to read a stream. Formats that need seeking, such as most M4A files, need [Open].
 func NewReader(stream io.Reader) (*Reader, error) { return new(Reader).start(stream, "") }
+
+// NewClosingReader is [NewReader] for a stream that is to be closed with the reader, or on an error.
+func NewClosingReader(stream io.ReadCloser) (*Reader, error) {
+	return closing(stream).start(stream, "")
+}
+
+func closing(c io.Closer) *Reader { return &Reader{cleanUp: []func(){func() { _ = c.Close() }}} }
 
 // NewRawReader reads samples that have no header. It gives them as soon as they arrive.
 func NewRawReader(stream io.Reader, format Format) (*Reader, error) {
 	if err := format.Check(); err != nil {
 		return nil, err
 	}
-	return &Reader{decoder: newPCM(stream, format), rate: format.Rate, resampler: newResampler(format.Rate)}, nil
+	return &Reader{decoder: newPCM(stream, format), rate: format.Rate, raw: true, resampler: newResampler(format.Rate)}, nil
 }
 
 // headBytes is enough of a stream to tell its format: more than two MP3 frames.
@@ -145,6 +152,8 @@ func (r *Reader) decode() ([]float32, error) {
 		return nil, ErrEmpty
 	case errors.Is(err, io.EOF):
 		return nil, io.EOF
+	case err != nil && r.raw:
+		return nil, err
 	case err != nil:
 		return nil, r.failure(0, err)
 	}
@@ -161,7 +170,7 @@ func (r *Reader) failure(offset int, err error) error {
 	return fmt.Errorf("the audio is damaged at %.2f s: %w", float64(r.decoded+int64(offset))/float64(r.rate), err)
 }
 
-// Close releases the file and any ffmpeg process. It does not close a caller's stream.
+// Close releases the file and any ffmpeg process.
 func (r *Reader) Close() {
 	for _, release := range r.cleanUp {
 		release()

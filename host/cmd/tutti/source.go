@@ -23,6 +23,8 @@ type sourceFlags struct {
 	Port    string `xor:"source" placeholder:"NAME" help:"The MIDI port, by number or part of its name (see tutti ports)."`
 	Stdin   bool   `xor:"source" help:"Read raw MIDI bytes from standard input."`
 	Replay  string `xor:"source" placeholder:"FILE" help:"Play a file as if it were live."`
+	Mic     bool   `xor:"source" help:"Listen to the default microphone."`
+	PCM     string `name:"pcm" placeholder:"ENCODING:RATE:CHANNELS" help:"Read raw audio from standard input, such as s16le:44100:2."`
 	Speed   string `placeholder:"X|max" help:"Replay X times as fast; max waits for the plugins in place of the clock."`
 	Channel *int   `placeholder:"N" help:"Hear only this MIDI channel, 1 to 16."`
 }
@@ -38,10 +40,16 @@ func (f *sourceFlags) source() (source, error) {
 	switch {
 	case f.Channel != nil && (*f.Channel < 1 || *f.Channel > 16):
 		return source{}, command.Usage("--channel must be from 1 to 16")
+	case f.Channel != nil && (f.Mic || f.PCM != ""):
+		return source{}, command.Usage("--channel goes with MIDI, not with audio")
+	case f.PCM != "":
+		return f.rawAudio()
 	case f.Replay != "":
 		return f.replay()
 	case f.Speed != "":
 		return source{}, command.Usage("--speed goes with --replay")
+	case f.Mic:
+		return microphone(), nil
 	case f.Stdin:
 		return f.keyboard(func(ctx context.Context, play func([]music.Event)) error { return ports.Read(ctx, os.Stdin, play) }), nil
 	}
@@ -116,7 +124,10 @@ func (f *sourceFlags) replay() (source, error) {
 		}
 	}
 	return source{medium: piece.Medium, lockstep: math.IsInf(speed, 1), play: func(ctx context.Context, live *engine.Live) error {
-		return live.Replay(ctx, piece, speed)
+		if err := live.Replay(ctx, piece, speed); err != nil {
+			return fmt.Errorf("%s: %w", f.Replay, err)
+		}
+		return nil
 	}}, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/features"
 )
 
@@ -99,11 +100,12 @@ func withoutPath(err error) error {
 }
 
 func mediumOfName(name string) features.Medium {
+	if audio.HasExtension(name) {
+		return features.Audio
+	}
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".mid", ".midi", ".kar", ".rmi", ".smf":
 		return features.MIDI
-	case ".wav", ".wave", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".aif", ".aiff", ".wma", ".caf":
-		return features.Audio
 	case ".csv", ".tsv", ".xlsx", ".xls", ".ods": // a workbook gets the advice to save it as CSV
 		return features.Table
 	}
@@ -121,7 +123,8 @@ func mediumOf(name string, data []byte) features.Medium {
 	case bytes.Contains(head, []byte("MThd")):
 		return features.MIDI
 	case strings.HasPrefix(kind, "audio/"), strings.HasPrefix(kind, "video/"), kind == "application/ogg",
-		bytes.HasPrefix(head, []byte("fLaC")), len(head) > 1 && head[0] == 0xff && head[1]&0xe6 == 0xe2: // an MP3 frame
+		bytes.HasPrefix(head, []byte("fLaC")), bytes.HasPrefix(head, []byte("RF64")),
+		len(head) > 1 && head[0] == 0xff && head[1]&0xe6 == 0xe2: // an MP3 frame
 		return features.Audio
 	case strings.HasPrefix(kind, "text/plain") && bytes.ContainsAny(head, ",;\t|"):
 		return features.Table

@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tutti-midi/tutti/host/engine"
@@ -22,7 +21,7 @@ func (it Item) Piece(firstNotes int) (engine.Piece, []string, error) {
 		rows, err := it.rows()
 		return tablePiece(rows), nil, err
 	case features.Audio:
-		return engine.Piece{}, nil, fmt.Errorf("this tutti reads no %s", it.Medium)
+		return engine.Audio(it.audio), nil, it.Err
 	}
 	file, err := it.MIDI()
 	if err != nil {
