@@ -7,12 +7,18 @@ var Catalogue = []*Feature{
 	&soundingFeature,
 	&melodyFeature,
 	&bassFeature,
+	&beatFeature,
+	&phrasesFeature,
 
 	&chromaFeature,
 	&bassChromaFeature,
 	&keyFeature,
+	&intervalsFeature,
+	&rhythmFeature,
+	&textureFeature,
 
 	&tracksFeature,
+	&gridFeature,
 
 	&melFeature,
 	&semitonesFeature,

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	goflag "flag"
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -117,4 +118,11 @@ func climb(constants []*float64, move func(value, step float64) float64, score f
 		}
 	}
 	return best
+}
+
+func shiftBy(value, step float64) float64 { return math.Round(10*(value+step)) / 10 }
+
+// scaleBy moves a constant that must stay above 0, and keeps three digits of it.
+func scaleBy(value, step float64) float64 {
+	return must(strconv.ParseFloat(strconv.FormatFloat(value*math.Exp(step), 'g', 3, 64), 64))
 }

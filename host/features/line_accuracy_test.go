@@ -213,7 +213,7 @@ func TestFitLines(t *testing.T) {
 			return sum
 		}
 		climb([]*float64{&k.crestFall, &k.registerRate}, scaleBy, score)
-		climb(constants, func(value, step float64) float64 { return math.Round(10*(value+step)) / 10 }, score)
+		climb(constants, shiftBy, score)
 		t.Logf("%s: %+v", line.Name(), *k)
 	}
 }
@@ -234,9 +234,4 @@ func TestLineAccuracy(t *testing.T) {
 			}
 		}
 	}
-}
-
-// scaleBy moves a constant that must stay above 0, and keeps three digits of it.
-func scaleBy(value, step float64) float64 {
-	return must(strconv.ParseFloat(strconv.FormatFloat(value*math.Exp(step), 'g', 3, 64), 64))
 }

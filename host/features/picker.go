@@ -58,6 +58,8 @@ var (
 // piece does not depend on its own choices, so one mistake leads to no more.
 type linePicker struct {
 	taste *taste
+	now   float64
+	top   NoteChange // the instant's highest key; velocity 0 if none has gone down
 
 	held, ringing    music.PitchSet
 	struck, released [128]float64 // when
@@ -86,20 +88,13 @@ func newLinePicker(t *taste) *linePicker {
 
 func (p *linePicker) extract(_ *Block, needs []*Series, out *Series) {
 	notes := needs[0]
-	for i := 0; i < notes.Len(); {
-		time := notes.Times[i]
-		p.noticeParts(time)
-		var top NoteChange // velocity 0 until a key goes down
-		for ; i < notes.Len() && notes.Times[i] == time; i++ {
-			change := NoteChangeAt(notes, i)
-			change.Pitch = p.turn(change.Pitch)
-			p.hear(change)
-			if change.Kind == Struck && change.Pitch >= top.Pitch {
-				top = change
-			}
+	for i, time := range notes.Times {
+		p.hear(NoteChangeAt(notes, i))
+		if i+1 < notes.Len() && notes.Times[i+1] == time {
+			continue
 		}
-		if top.Velocity > 0 {
-			p.consider(top, out)
+		if note, ok := p.pick(); ok {
+			out.add(time, float32(note.Pitch), float32(note.Velocity), flag(note.Revises))
 		}
 	}
 }
@@ -123,9 +118,17 @@ func (p *linePicker) noticeParts(time float64) {
 }
 
 func (p *linePicker) hear(change NoteChange) {
+	if change.Time > p.now {
+		p.now = change.Time
+		p.noticeParts(p.now)
+	}
+	change.Pitch = p.turn(change.Pitch)
 	change.Apply(&p.ringing)
 	switch change.Kind {
 	case Struck:
+		if change.Pitch >= p.top.Pitch {
+			p.top = change
+		}
 		p.held.Put(change.Pitch)
 		p.struck[change.Pitch], p.followed[p.newest], p.newest = change.Time, change.Time, change.Pitch
 		p.habit[change.Pitch] *= 1 - habitRate
@@ -169,10 +172,16 @@ func (p *linePicker) settingOf(note NoteChange) (s setting) {
 	return s
 }
 
-func (p *linePicker) consider(note NoteChange, out *Series) {
+// pick ends an instant, and returns its line note if it has one.
+func (p *linePicker) pick() (picked LineNote, ok bool) {
+	note := p.top
+	if note.Velocity == 0 {
+		return picked, false
+	}
+	p.top = NoteChange{}
 	s := p.settingOf(note)
 	if s.covered {
-		return
+		return picked, false
 	}
 	if p.origin < 0 {
 		p.origin = int(note.Pitch)
@@ -190,7 +199,7 @@ func (p *linePicker) consider(note NoteChange, out *Series) {
 			p.chordAt = note.Time
 		}
 		p.last, p.lastHeld = note, p.held.Has(note.Pitch)
-		out.add(note.Time, float32(p.turn(note.Pitch)), float32(note.Velocity), flag(revises))
+		picked, ok = LineNote{Time: note.Time, Pitch: p.turn(note.Pitch), Velocity: note.Velocity, Revises: revises}, true
 	}
 	if s.above == 0 {
 		p.habit[note.Pitch] += habitRate
@@ -199,6 +208,7 @@ func (p *linePicker) consider(note NoteChange, out *Series) {
 		p.steps++
 		p.register += (height - p.register) * max(1/p.steps, p.taste.registerRate)
 	}
+	return picked, ok
 }
 
 func (p *linePicker) score(pitch music.Pitch, height float64, s setting) float64 {
