@@ -55,10 +55,7 @@ func (e *Embedding) Forward(bags *Bags) Matrix {
 	e.net.Repeat(e.B.Value.Data, bags.Len())
 	for i := range bags.Len() {
 		indices, weights := bags.Bag(i)
-		row := e.net.Row(i)
-		for j, index := range indices {
-			kernel.AddScaled(row, weights[j], e.W.Value.Row(int(index)))
-		}
+		kernel.Gather(e.net.Row(i), e.W.Value.Data, indices, weights)
 	}
 	return e.activate()
 }
@@ -68,9 +65,6 @@ func (e *Embedding) Learn(dy Matrix) {
 	e.deactivate(dy)
 	for i := range dy.Rows {
 		indices, weights := e.bags.Bag(i)
-		row := dy.Row(i)
-		for j, index := range indices {
-			kernel.AddScaled(e.W.Grad.Row(int(index)), weights[j], row)
-		}
+		kernel.Scatter(e.W.Grad.Data, dy.Row(i), indices, weights)
 	}
 }

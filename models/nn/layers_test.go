@@ -131,6 +131,47 @@ func TestWindowGradients(t *testing.T) {
 	}
 }
 
+// slide calls visit with each output row, each tap of its window that lies in the image, and that tap's input row.
+func slide(time, bands Span, in, out Shape, visit func(out, tap, in int)) {
+	time, bands = time.filled(), bands.filled()
+	for row := range out.Rows() {
+		for tap := range time.Size * bands.Size {
+			t := row/out.Bands%out.Time*time.Stride + tap/bands.Size*time.Dilation - time.Before
+			b := row%out.Bands*bands.Stride + tap%bands.Size*bands.Dilation - bands.Before
+			if t >= 0 && t < in.Time && b >= 0 && b < in.Bands {
+				visit(row, tap, (row/out.Bands/out.Time*in.Time+t)*in.Bands+b)
+			}
+		}
+	}
+}
+
+func TestConvMatchesItsDefinitionOnLargeBatches(t *testing.T) {
+	const channels = 17
+	for _, w := range windows {
+		shape := Shape{5, 37 * w.shape.Time, w.shape.Bands}
+		conv, x := NewConv(NewParams(1), "conv", channels, 3, w.time, w.bands, Linear), randomMatrix(shape.Rows(), channels)
+		y, out := conv.Forward(x, shape)
+		dy := randomMatrix(y.Rows, y.Cols)
+		wantY, wantDx, wantDW := NewMatrix(y.Rows, y.Cols), NewMatrix(x.Rows, x.Cols), NewMatrix(conv.W.Value.Rows, 3)
+		slide(w.time, w.bands, shape, out, func(out, tap, in int) {
+			weights := conv.W.Value.Slice(tap*channels, (tap+1)*channels)
+			MulAdd(wantY.Slice(out, out+1), x.Slice(in, in+1), weights)
+			MulAddBT(wantDx.Slice(in, in+1), dy.Slice(out, out+1), weights)
+			MulAddAT(wantDW.Slice(tap*channels, (tap+1)*channels), x.Slice(in, in+1), dy.Slice(out, out+1))
+		})
+		near(t, "output", y.Data, wantY.Data, 1e-4)
+		near(t, "input gradient", conv.Backward(dy).Data, wantDx.Data, 1e-4)
+		near(t, "weight gradient", conv.W.Grad.Data, wantDW.Data, 1e-3)
+	}
+}
+
+func near(t *testing.T, what string, got, want []float32, tolerance float32) {
+	t.Helper()
+	if !slices.EqualFunc(got, want, func(a, b float32) bool { return max(a-b, b-a) <= tolerance }) {
+		t.Errorf("%s: got %.200s, want %.200s", what, fmt.Sprint(got), fmt.Sprint(want))
+	}
+}
+
 func TestLSTMGradients(t *testing.T) {
 	lengths := []int{3, 0, 6, 1, 3}
 	for _, carried := range []bool{false, true} {

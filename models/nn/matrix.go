@@ -93,9 +93,7 @@ func (m *Matrix) Repeat(row []float32, rows int) {
 // AddRows adds every row of m to dst.
 func AddRows(dst []float32, m Matrix) {
 	Vector(dst).mustBe(1, m.Cols)
-	for i := range m.Rows {
-		kernel.Add(dst, dst, m.Row(i))
-	}
+	kernel.AddBlock(dst, 0, m.Data, m.Cols, m.Rows, m.Cols)
 }
 
 // MulAdd adds a·b to dst. Like its two variants, it panics if the shapes do not fit.

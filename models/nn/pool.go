@@ -20,7 +20,7 @@ func (p *MeanPool) Forward(x Matrix, shape Shape) (Matrix, Shape) {
 	p.start(x, shape)
 	p.y.Reset(p.out.Rows(), x.Cols)
 	p.runs(0, p.out.Count*p.out.Time, func(r run) {
-		kernel.AddBlock(p.y.Data[r.out*x.Cols:], x.Cols, x.Data[r.in*x.Cols:], p.bands.Stride*x.Cols, r.count, x.Cols)
+		kernel.AddBlock(p.y.Data[r.out*x.Cols:], r.outStep*x.Cols, x.Data[r.in*x.Cols:], r.inStep*x.Cols, r.count, x.Cols)
 	})
 	p.divide(p.y)
 	return p.y, p.out
@@ -32,7 +32,7 @@ func (p *MeanPool) Backward(dy Matrix) Matrix {
 	p.divide(dy)
 	p.dx.Reset(p.in.Rows(), dy.Cols)
 	p.runs(0, p.out.Count*p.out.Time, func(r run) {
-		kernel.AddBlock(p.dx.Data[r.in*dy.Cols:], p.bands.Stride*dy.Cols, dy.Data[r.out*dy.Cols:], dy.Cols, r.count, dy.Cols)
+		kernel.AddBlock(p.dx.Data[r.in*dy.Cols:], r.inStep*dy.Cols, dy.Data[r.out*dy.Cols:], r.outStep*dy.Cols, r.count, dy.Cols)
 	})
 	return p.dx
 }
@@ -79,7 +79,7 @@ func (p *MaxPool) Backward(dy Matrix) Matrix {
 func (p *MaxPool) pairs(do func(out, in int)) {
 	p.runs(0, p.out.Count*p.out.Time, func(r run) {
 		for i := range r.count {
-			do(r.out+i, r.in+i*p.bands.Stride)
+			do(r.out+i*r.outStep, r.in+i*r.inStep)
 		}
 	})
 }

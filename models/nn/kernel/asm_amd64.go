@@ -130,7 +130,10 @@ func reluGrad(dst, dy, y []float32)
 func transpose8(dst, src *float32, dstRow, srcRow int)
 
 //go:noescape
-func sumRows(vector, table []float32, rows []int32)
+func gather(s *selection)
 
 //go:noescape
-func addToRows(vector, table []float32, rows []int32)
+func scatter(s *selection)
+
+//go:noescape
+func addBlock(dst, src *float32, dstRow, srcRow, rows, cols int)

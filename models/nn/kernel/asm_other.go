@@ -30,11 +30,12 @@ func logisticGrad(_, _, _ []float32)         { panic(noAssembly) }
 func tanhGrad(_, _, _ []float32)             { panic(noAssembly) }
 func reluGrad(_, _, _ []float32)             { panic(noAssembly) }
 func transpose8(_, _ *float32, _, _ int)     { panic(noAssembly) }
-func sumRows(_, _ []float32, _ []int32)      { panic(noAssembly) }
-func addToRows(_, _ []float32, _ []int32)    { panic(noAssembly) }
+func gather(_ *selection)                    { panic(noAssembly) }
+func scatter(_ *selection)                   { panic(noAssembly) }
 
 func div(_, _, _ []float32)                                 { panic(noAssembly) }
 func blend(_, _, _ []float32, _, _ float32)                 { panic(noAssembly) }
 func tent(_, _ []float32, _, _, _ float32)                  { panic(noAssembly) }
 func scatterRows(_ []float32, _ []uint16, _ []float32) bool { panic(noAssembly) }
 func gatherRows(_ []float32, _ []uint16, _ []float32) bool  { panic(noAssembly) }
+func addBlock(_, _ *float32, _, _, _, _ int)                { panic(noAssembly) }

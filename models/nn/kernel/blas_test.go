@@ -104,6 +104,8 @@ func TestShortArgumentsPanic(t *testing.T) {
 			"a":         func() { BLAS{}.Sgemm(blas.NoTrans, blas.NoTrans, 10, 10, 10, 1, short, 10, full, 10, 1, full, 10) },
 			"b":         func() { BLAS{}.Sgemm(blas.NoTrans, blas.Trans, 10, 10, 10, 1, full, 10, short, 10, 1, full, 10) },
 			"c":         func() { BLAS{}.Sgemm(blas.NoTrans, blas.NoTrans, 10, 10, 10, 1, full, 10, full, 10, 1, short, 10) },
+			"Gather":    func() { Gather(full[:64], full, []int32{1}, full) },
+			"Scatter":   func() { Scatter(full, full[:64], []int32{-1}, full) },
 			"Add":       func() { Add(full, full, short) },
 			"AddBlock":  func() { AddBlock(full, 10, short, 10, 10, 10) },
 			"Transpose": func() { Transpose(short, full, 10, 10, 10) },
@@ -122,7 +124,7 @@ func TestShortArgumentsPanic(t *testing.T) {
 
 func BenchmarkSgemm(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 5))
-	for _, s := range [][3]int{{1, 448, 336}, {1, 512, 256}, {8, 448, 112}, {48, 24, 22}, {64, 64, 64}, {256, 256, 256}, {512, 512, 512}, {1024, 16, 144}, {112, 448, 1000}} {
+	for _, s := range [][3]int{{1, 448, 336}, {1, 512, 256}, {384, 16, 9}, {8, 448, 112}, {48, 24, 22}, {64, 64, 64}, {256, 256, 256}, {512, 512, 512}, {1024, 16, 144}, {112, 448, 1000}} {
 		for _, t := range [][2]blas.Transpose{{blas.NoTrans, blas.NoTrans}, {blas.Trans, blas.NoTrans}, {blas.NoTrans, blas.Trans}} {
 			m, n, k := s[0], s[1], s[2]
 			x, y, z := random(rng, m*k), random(rng, k*n), random(rng, m*n)

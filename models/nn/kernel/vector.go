@@ -3,8 +3,8 @@
 //
 // Assembly is chosen at start-up on amd64 processors with AVX2 or AVX-512;
 // elsewhere gonum and plain Go do the same work. The paths agree to rounding.
-// With assembly, an element's result does not depend on the size of the batch
-// that it came in.
+// An element's result does not depend on the size of the batch that it came in,
+// except in a product with a transposed B.
 //
 // A vector function takes its destination first and works on all of it. A
 // source may be the destination itself; a shorter source causes a panic.
@@ -196,13 +196,4 @@ func flush(x float32) float32 {
 		return 0
 	}
 	return x
-}
-
-// AddBlock adds a block of src to a block of dst. The rows of each start a stride
-// apart; a stride of 0 names the same row again and again.
-func AddBlock(dst []float32, dstStride int, src []float32, srcStride, rows, cols int) {
-	for i := range rows {
-		row := dst[i*dstStride:][:cols]
-		Add(row, row, src[i*srcStride:])
-	}
 }

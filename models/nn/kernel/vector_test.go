@@ -106,6 +106,27 @@ func TestAddBlock(t *testing.T) {
 	})
 }
 
+func TestGatherAndScatter(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(2, 6))
+		indices := []int32{4, 0, 2, 4}
+		for _, n := range sizes {
+			x, table, weights := random(rng, n), random(rng, 5*n), random(rng, 4)
+			sum, wantSum, wantTable := slices.Clone(x), slices.Clone(x), slices.Clone(table)
+			for i, index := range indices {
+				for j := range x {
+					wantSum[j] += weights[i] * table[int(index)*n+j]
+					wantTable[int(index)*n+j] += weights[i] * x[j]
+				}
+			}
+			Gather(sum, table, indices, weights)
+			Scatter(table, x, indices, weights)
+			mustBeNear(t, "Gather", sum, wantSum, productTolerance)
+			mustBeNear(t, "Scatter", table, wantTable, productTolerance)
+		}
+	})
+}
+
 func TestAdam(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		const n = 21

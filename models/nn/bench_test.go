@@ -1,0 +1,129 @@
+package nn
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// A workload is a network in the shape of one of the bundled models, on fixed
+// inputs. With a random source, run trains on a batch; without, it predicts one step.
+type workload func(p *Params) (run func(rng *rand.Rand) float64)
+
+var workloads = map[string]workload{"notes": notesNetwork, "spectrogram": spectrogramNetwork, "bags": bagsNetwork}
+
+// notesNetwork trains on 8 sequences of 128 notes.
+func notesNetwork(p *Params) func(*rand.Rand) float64 {
+	in, memory, out := NewDense(p, "in", 128, 48, Linear), NewLSTM(p, "lstm", 48, 112), NewDense(p, "out", 112, 224, Linear)
+	x, lengths, labels, dropout := randomMatrix(1024, 128), slices.Repeat([]int{128}, 8), make([]int, 1024), Dropout{Rate: 0.15}
+	var state State
+	var grad Matrix
+	return func(rng *rand.Rand) float64 {
+		if rng == nil {
+			y := out.Forward(memory.Run(&state, in.Forward(x.Slice(0, 1)))).Data
+			return Softmax(y, y, 1)
+		}
+		loss := CrossEntropy{}.Loss(&grad, out.Forward(dropout.Forward(memory.Forward(in.Forward(x), lengths, nil), rng)), labels)
+		in.Learn(memory.Backward(dropout.Backward(out.Backward(grad))))
+		return loss
+	}
+}
+
+// spectrogramNetwork trains on 4 clips of 20 steps, each 24 frames of 64 bands.
+func spectrogramNetwork(p *Params) func(*rand.Rand) float64 {
+	span := Centred(3, 2)
+	c1, c2, c3 := NewConv(p, "c1", 1, 16, span, span, ReLU), NewConv(p, "c2", 16, 32, span, span, ReLU), NewConv(p, "c3", 32, 64, span, span, ReLU)
+	memory, out := NewLSTM(p, "lstm", 64, 64), NewDense(p, "out", 64, 2, Linear)
+	pool := MeanPool{Time: Span{Size: 3, Stride: 3}, Bands: Span{Size: 8}}
+	x, lengths, targets := randomMatrix(80*24*64, 1), slices.Repeat([]int{20}, 4), randomMatrix(80, 2)
+	hear := func(s Shape) Matrix {
+		y, _ := pool.Forward(c3.Forward(c2.Forward(c1.Forward(x.Slice(0, s.Rows()), s))))
+		return y
+	}
+	var state State
+	var grad Matrix
+	return func(rng *rand.Rand) float64 {
+		if rng == nil {
+			return float64(out.Forward(memory.Run(&state, hear(Shape{1, 24, 64}))).Data[0])
+		}
+		loss := SquaredLoss(&grad, out.Forward(memory.Forward(hear(Shape{4, 480, 64}), lengths, nil)), targets, nil)
+		c1.Learn(c2.Backward(c3.Backward(pool.Backward(memory.Backward(out.Backward(grad))))))
+		return loss
+	}
+}
+
+// bagsNetwork trains on 32 windows of 48 events, each of 32 indices.
+func bagsNetwork(p *Params) func(*rand.Rand) float64 {
+	table, out := NewEmbedding(p, "table", 1622, 256, ReLU, Normal(0.1)), NewDense(p, "out", 256, 128, Linear)
+	fill := func(count int) (bags Bags) {
+		rng := seeded()
+		for range count {
+			for range 32 {
+				bags.Add(rng.IntN(1622))
+			}
+			bags.End()
+		}
+		return bags
+	}
+	one, many, labels, pool := fill(1), fill(32*48), make([]int, 32), MeanPool{Time: Span{Size: 48}}
+	var grad Matrix
+	return func(rng *rand.Rand) float64 {
+		if rng == nil {
+			return float64(out.Forward(table.Forward(&one)).Data[0])
+		}
+		means, _ := pool.Forward(table.Forward(&many), Shape{32, 48, 1})
+		loss := CrossEntropy{}.Loss(&grad, out.Forward(means), labels)
+		table.Learn(pool.Backward(out.Backward(grad)))
+		return loss
+	}
+}
+
+func TestPredictionAllocatesNothing(t *testing.T) {
+	for name, build := range workloads {
+		p := NewParams(1)
+		build(p)
+		run := build(p.Share())
+		if n := testing.AllocsPerRun(10, func() { run(nil) }); n != 0 {
+			t.Errorf("%s: %v allocations a step", name, n)
+		}
+	}
+}
+
+func BenchmarkLiveStep(b *testing.B) {
+	for name, build := range workloads {
+		b.Run(name, func(b *testing.B) {
+			run := build(NewParams(1))
+			for b.Loop() {
+				run(nil)
+			}
+		})
+	}
+}
+
+// BenchmarkTrainingStep times two shards and the update.
+func BenchmarkTrainingStep(b *testing.B) {
+	for name, build := range workloads {
+		b.Run(name, func(b *testing.B) {
+			p := NewParams(1)
+			build(p)
+			_, err := Trainer{Steps: b.N, Schedule: Schedule{Peak: 1e-5}, Clip: 1, NewShard: func(p *Params) Shard {
+				run := build(p)
+				return func(batch Batch) (float64, float64) { return run(batch.Rand), 1 }
+			}}.Train(context.Background(), p)
+			must(b, err)
+		})
+	}
+}
+
+func BenchmarkDecode(b *testing.B) {
+	p := NewParams(1)
+	p.Add("w", 1000, 2000, Normal(0.05))
+	data, err := Encode(p, Header{Half: true})
+	must(b, err)
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		_, err := Decode(data, "", nil)
+		must(b, err)
+	}
+}
