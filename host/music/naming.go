@@ -8,8 +8,9 @@ import "sync"
 // A chord fits if it holds every note played and its Essential notes are all
 // played. Among those that fit, a whole triad comes first (Am/C, not C6 without
 // its fifth), then a chord whose root is the bass (C6, not Am7/C; this also
-// settles dim7, aug and sus) unless it leaves out two notes more, then the
-// simplest. Failing all that, a major or minor triad may stand over any bass.
+// settles dim7, aug and sus) unless it leaves out two notes more than another,
+// then the one that leaves out least, then the simplest. Failing all that, a
+// major or minor triad may stand over any bass.
 func NameChord(held PitchSet) (Chord, bool) {
 	lowest, _ := held.Lowest()
 	return NameClasses(held.Classes(), lowest.Class())

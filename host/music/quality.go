@@ -119,7 +119,10 @@ var formulas = func() (all [QualityCount]formula) {
 // Qualities yields every quality but NoChord, simplest first.
 func Qualities() iter.Seq[Quality] {
 	return func(yield func(Quality) bool) {
-		for q := Major; int(q) < QualityCount && yield(q); q++ {
+		for q := Major; int(q) < QualityCount; q++ {
+			if !yield(q) {
+				return
+			}
 		}
 	}
 }

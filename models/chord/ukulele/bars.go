@@ -23,7 +23,7 @@ type bar struct {
 // inBars lays chords on a file's grid. It returns nil unless they follow it:
 // most change on a beat, and more on the first beat of a bar than on any other.
 func inBars(spans []Span, grid *music.Grid) []bar {
-	if grid == nil || len(grid.Tempos) == 0 || len(spans) == 0 {
+	if grid == nil || len(grid.Tempos) == 0 {
 		return nil
 	}
 	var bars []bar

@@ -35,8 +35,8 @@ func (t Tuning) Diagram(f Fingering, chord music.Chord, key music.Key) Diagram {
 // diagramsPerRow of them fit in 80 columns.
 const diagramsPerRow = 4
 
-// Text draws diagrams side by side for a terminal. A string shows ○ if it is
-// open and × if muted; a fret shows the number of the finger that stops it.
+// Text draws diagrams side by side for a terminal. Above a string stands ○ if
+// it is open and × if it is muted; below it, its note and the finger that stops it.
 func Text(diagrams []Diagram) string {
 	var blocks []string
 	for row := range slices.Chunk(diagrams, diagramsPerRow) {
@@ -79,11 +79,13 @@ func (d Diagram) lines() []string {
 			if d.Frets[s] != fret {
 				return "│"
 			}
-			return [...]string{"●", "1", "2", "3", "4"}[d.Fingers[s]]
+			return "●"
 		}), margin+"├───┼───┼───┤")
 	}
 	lines[len(lines)-1] = margin + "└───┴───┴───┘"
-	return append(lines, margin+across(func(s int) string { return d.Notes[s] }))
+	return append(lines,
+		margin+across(func(s int) string { return d.Notes[s] }),
+		margin+across(func(s int) string { return [...]string{"", "1", "2", "3", "4"}[d.Fingers[s]] }))
 }
 
 // The measures of a diagram in SVG.

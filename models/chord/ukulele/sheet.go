@@ -1,6 +1,7 @@
 package ukulele
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -32,7 +33,11 @@ type Sheet struct {
 
 // ChordPro writes the sheet, with a diagram for each chord's easiest fingering.
 // The chords stand in bars if they change on the grid's beats, and otherwise over their times.
-func (s *Sheet) ChordPro() string {
+func (s *Sheet) ChordPro() (string, error) {
+	spans := strummed(s.Chords)
+	if len(spans) == 0 {
+		return "", errors.New("no chords to strum")
+	}
 	var text strings.Builder
 	// Braces would end the directive, and the others start markup or an escape.
 	fmt.Fprintf(&text, "{title: %s}\n", strings.NewReplacer("{", "(", "}", ")", "<", "(", ">", ")", `\`, "/").Replace(s.Title))
@@ -42,7 +47,6 @@ func (s *Sheet) ChordPro() string {
 		fmt.Fprintf(&text, "{key: %s}\n", strings.NewReplacer(" major", "", " minor", "m").Replace(key.Display()))
 	}
 	body := chart{key: key}
-	spans := strummed(s.Chords)
 	if bars := inBars(spans, s.Grid); bars != nil {
 		fmt.Fprintf(&text, "{time: %d/%d}\n", bars[0].metre.Beats, bars[0].metre.Unit)
 		body.writeBars(bars)
@@ -55,7 +59,7 @@ func (s *Sheet) ChordPro() string {
 			text.WriteString(define(chord.Display(key), shapes[0]))
 		}
 	}
-	return text.String() + "\n" + body.String()
+	return text.String() + "\n" + body.String(), nil
 }
 
 // define counts frets from the diagram's first, as ChordPro does.

@@ -175,15 +175,16 @@ func TestDiagrams(t *testing.T) {
    x 2 3 2             7 5 6 5
    ×
    ╒═══╤═══╤═══╕       ┌───┬───┬───┐
-   │   │   │   │     5 │   1   │   1
+   │   │   │   │     5 │   ●   │   ●
    ├───┼───┼───┤       ├───┼───┼───┤
-   │   1   │   2       │   │   2   │
+   │   ●   │   ●       │   │   ●   │
    ├───┼───┼───┤       ├───┼───┼───┤
-   │   │   3   │       3   │   │   │
+   │   │   ●   │       ●   │   │   │
    ├───┼───┼───┤       ├───┼───┼───┤
    │   │   │   │       │   │   │   │
    └───┴───┴───┘       └───┴───┴───┘
        D   G   B       D   F   Bb  D
+       1   3   2       3   1   2   1
 `
 	if got := Text(diagrams); got != want {
 		t.Errorf("got\n%s", got)
@@ -213,11 +214,11 @@ func TestSheet(t *testing.T) {
 
 | [Dm]/ / / | / / / | [Bb]/ / [E9]/ |
 `
-	if got := sheet.ChordPro(); got != want {
+	if got := must(sheet.ChordPro()); got != want {
 		t.Errorf("got\n%s", got)
 	}
 	sheet.Grid.Tempos[0].QuarterSeconds = 0.61
-	if got := sheet.ChordPro(); !strings.HasSuffix(got, "\n[Dm]0:02   [Bb]0:05   [E9]0:06\n") {
+	if got := must(sheet.ChordPro()); !strings.HasSuffix(got, "\n[Dm]0:02   [Bb]0:05   [E9]0:06\n") {
 		t.Errorf("off the grid, got\n%s", got)
 	}
 	if got := define("D", Shape{Frets: fretsOf("7650"), Fingers: Fingers{3, 2, 1, 0}}); got != "{define: D base-fret 5 frets 3 2 1 0 fingers 3 2 1 0}\n" {
