@@ -56,6 +56,15 @@ func (r *training) save() error {
 	return os.Rename(file.Name(), r.Checkpoint)
 }
 
+// pause saves a cancelled training.
+func (r *training) pause() error {
+	err := r.save()
+	if err == nil && r.Checkpoint != "" {
+		r.say("stopped after step %d; run the same command to resume", r.Step)
+	}
+	return err
+}
+
 // resume restores the checkpoint. If there is none it writes one, to learn early whether it can.
 func (r *training) resume() error {
 	if r.Checkpoint == "" {

@@ -93,7 +93,7 @@ func (t Trainer) Train(ctx context.Context, p *Params) (Result, error) {
 	defer bar.Done()
 	for r.Step < r.Steps {
 		if ctx.Err() != nil {
-			return r.Result, errors.Join(ctx.Err(), r.save())
+			return r.Result, cmp.Or(r.pause(), ctx.Err())
 		}
 		if err := r.step(); err != nil {
 			return r.Result, err

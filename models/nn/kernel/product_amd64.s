@@ -45,7 +45,8 @@ DATA lanes<>+0(SB)/8, $0x0706050403020100
 DATA lanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL lanes<>(SB), RODATA|NOPTR, $16
 
-// MASK sets k to those of the 16 columns from first on that are within the block.
+// MASK sets k to those of the 16 columns from first on that are within the block,
+// and AX to the number of columns from first to its edge.
 #define MASK(first, k) \
 	MOVQ         product_cols(DI), AX; \
 	SUBL         $first, AX; \
@@ -102,21 +103,24 @@ loop:
 	RET
 
 #define ACROSS_112(op) \
-	op(0, K1, Z0); op(16, K2, Z1); op(32, K3, Z2); op(48, K4, Z3); op(64, K5, Z4); op(80, K6, Z5); op(96, K7, Z6)
+	op(0, R9, K1, Z0); op(16, R10, K2, Z1); op(32, R11, K3, Z2); op(48, R12, K4, Z3); \
+	op(64, R13, K5, Z4); op(80, R14, K6, Z5); op(96, R15, K7, Z6)
 
-#define MASK112(col, k, z)  MASK(col, k)
-#define LOAD112(col, k, z)  VMOVUPS.Z (4*col)(R9), k, z
-#define FMA112(col, k, z)   VFMADD231PS (4*col)(SI), Z8, k, z
-#define STORE112(col, k, z) VMOVUPS z, k, (4*col)(R9)
+// A vector wholly past the edge gets the offset 0: even masked, a load costs a
+// cache line, and far more in a page that is not mapped.
+#define PLACE112(col, at, k, z) MASK(col, k); MOVL $col, at; CMPL AX, $0; CMOVQLE R9, at
+#define LOAD112(col, at, k, z)  VMOVUPS.Z (DI)(at*4), k, z
+#define FMA112(col, at, k, z)   VFMADD231PS (SI)(at*4), Z8, k, z
+#define STORE112(col, at, k, z) VMOVUPS z, k, (DI)(at*4)
 
 // AVX-512: one row of up to 112 columns, as many as there are masks for.
 TEXT ·row112(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), DI
 	MOVQ product_a(DI), R8
-	MOVQ product_c(DI), R9
-	ACROSS_112(MASK112)
-	ACROSS_112(LOAD112)
+	ACROSS_112(PLACE112)
 	START
+	MOVQ product_c(DI), DI
+	ACROSS_112(LOAD112)
 loop:
 	VBROADCASTSS (R8)(AX*1), Z8
 	ACROSS_112(FMA112)

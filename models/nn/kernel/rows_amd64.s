@@ -9,6 +9,18 @@
 #define FIRST_ROW MOVQ dst+0(FP), R8; MOVQ src+8(FP), R9; MOVQ rows+32(FP), CX
 #define NEXT_ROW  LEAQ (R8)(DI*4), R8; LEAQ (R9)(SI*4), R9; DECQ CX
 
+#define VECTORS(row, vector, size, r) \
+row: \
+	XORL AX, AX; \
+vector: \
+	ADD_AT(VMOVUPS, VADDPS, r); \
+	ADDQ $size, AX; \
+	CMPQ AX, BX; \
+	JLT  vector; \
+	NEXT_ROW; \
+	JNZ  row; \
+	JMP  column
+
 // Whole vectors go row by row, then the last few columns go one by one.
 TEXT ·addBlock(SB), NOSPLIT, $0-48
 	MOVQ dstRow+16(FP), DI
@@ -18,15 +30,12 @@ TEXT ·addBlock(SB), NOSPLIT, $0-48
 	ANDQ $-8, BX
 	JZ   column
 	FIRST_ROW
-row:
-	XORL AX, AX
-eight:
-	ADD_AT(VMOVUPS, VADDPS, Y0)
-	ADDQ $8, AX
-	CMPQ AX, BX
-	JLT  eight
-	NEXT_ROW
-	JNZ  row
+	CMPB ·wide(SB), $0
+	JEQ  row8
+	TESTQ $8, BX
+	JZ   row16
+	VECTORS(row8, eight, 8, Y0)
+	VECTORS(row16, sixteen, 16, Z0)
 column:
 	CMPQ AX, cols+40(FP)
 	JGE  done
