@@ -41,7 +41,7 @@ type accentWeights struct {
 	drum     float64
 }
 
-// TestFitBeat finds these, all but the last: its music has no drums.
+// Chosen like beatTaste, but for the last: that music has no drums.
 var accentTaste = accentWeights{
 	notes: 0.8, loud: 0.4, held: 1.2, low: 0.3, dip: 0.7, after: 0.8, before: 0.8, harmony: 0.2, pedal: 0.4, drum: 1.5,
 }

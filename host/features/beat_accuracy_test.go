@@ -56,11 +56,9 @@ func scoreBeats(cases []beatCase) (f, delay float64) {
 	return f, delay
 }
 
-// TestFitBeat leaves what it finds in place, for TestBeatAccuracy to measure.
-func TestFitBeat(t *testing.T) {
-	if !*fitFlag {
-		return
-	}
+// fitBeat searches on from the present constants and leaves what it finds in place,
+// for TestBeatAccuracy to measure.
+func fitBeat(t *testing.T) {
 	played := beatCases(t, "asap", "train", math.MaxInt)
 	pop := beatCases(t, "pop909", "train", 25)
 	score := func() float64 { f, _ := scoreBeats(played); g, _ := scoreBeats(pop); return 0.85*f + 0.15*g }
@@ -72,6 +70,9 @@ func TestFitBeat(t *testing.T) {
 }
 
 func TestBeatAccuracy(t *testing.T) {
+	if *fitFlag {
+		fitBeat(t)
+	}
 	split, limit := measured()
 	for _, source := range []struct {
 		name  string

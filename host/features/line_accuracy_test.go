@@ -189,11 +189,9 @@ func pickOutermost(line ID, skyline bool) func(*Series) []LineNote {
 	}
 }
 
-// TestFitLines leaves what it finds in place, for TestLineAccuracy to measure.
-func TestFitLines(t *testing.T) {
-	if !*fitFlag {
-		return
-	}
+// fitLines searches on from the present constants and leaves what it finds in place,
+// for TestLineAccuracy to measure.
+func fitLines(t *testing.T) {
 	for _, line := range []ID{Melody, Bass} {
 		var sets [][]lineCase
 		var weights []float64
@@ -219,6 +217,9 @@ func TestFitLines(t *testing.T) {
 }
 
 func TestLineAccuracy(t *testing.T) {
+	if *fitFlag {
+		fitLines(t)
+	}
 	split, limit := measured()
 	for _, task := range lineTasks {
 		written, played := task.cases(t, split, limit, math.MaxInt)

@@ -42,7 +42,7 @@ type taste struct {
 	registerRate float64 // how far a step pulls the register
 }
 
-// TestFitLines finds these.
+// Chosen on the train split: see the -fit flag of TestLineAccuracy.
 var (
 	melodyTaste = taste{
 		bias: 1.1, held: -0.7, heldBy: -1.2, ringingBy: 0.1, crest: -1.8, under: -2.1, habit: 2.4, room: 0.5,
@@ -54,8 +54,8 @@ var (
 	}
 )
 
-// linePicker judges the highest key of each instant. What it knows of the
-// piece does not depend on its own choices, so one mistake leads to no more.
+// linePicker judges the highest key of each instant. Of its own choices it
+// remembers only the last, so that mistakes do not feed on each other.
 type linePicker struct {
 	taste *taste
 	now   float64

@@ -44,7 +44,7 @@ func (c *rhythmCounter) hear(change NoteChange) {
 			c.addOnset(change.Time)
 		}
 	case Released:
-		c.lengths.add(math.Log2(max(float64(change.Length), shortestLength)))
+		c.lengths.add(math.Log2E * math.Log(max(float64(change.Length), shortestLength)))
 	}
 }
 
@@ -59,7 +59,7 @@ func (c *rhythmCounter) addOnset(time float64) {
 		return
 	}
 	c.gap = gap
-	c.gaps.add(math.Log2(gap))
+	c.gaps.add(math.Log2E * math.Log(gap))
 	if before == 0 {
 		return
 	}

@@ -28,7 +28,7 @@ type beatWeights struct {
 	unusual   float64 // the cost of a second spent an octave from that
 }
 
-// TestFitBeat finds these.
+// Chosen on the train split: see the -fit flag of TestBeatAccuracy.
 var beatTaste = beatWeights{
 	beat: 0.5, silent: -0.7, jump: -4, crowded: -0.6,
 	stray: 5.36, follow: 0.296, usualBeat: 0.663, unusual: 0.653,
