@@ -1,0 +1,81 @@
+package chord
+
+import (
+	"math"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
+)
+
+// Keys holds a probability for each key, by its music.Key.Index.
+type Keys [music.KeyCount]float32
+
+// Best returns the most probable key.
+func (k *Keys) Best() music.Key { return music.KeyAt(best(k[:])) }
+
+const (
+	keySeconds = 3.0  // the present key is an average over about this long
+	keyMove    = 0.05 // a probability must move this far to be worth telling
+	// longestStep bounds the weight of a step that a long note or a rest follows.
+	longestStep = 3.0
+)
+
+// keyTracker smooths the opinions of the steps into the present key, and sums them into the main key.
+type keyTracker struct {
+	present, told, total Keys
+	seconds              float64
+	classes              music.ClassSet
+}
+
+// add counts an opinion that held for some seconds.
+func (k *keyTracker) add(opinion []float32, seconds float64) {
+	k.present = k.with(opinion, seconds)
+	k.seconds += seconds
+	kernel.AddScaled(k.total[:], float32(seconds), opinion)
+}
+
+// with returns what the present key would be after an opinion.
+func (k *keyTracker) with(opinion []float32, seconds float64) Keys {
+	rate := float32(seconds / (min(k.seconds, keySeconds) + seconds))
+	keys := k.present
+	for i := range keys {
+		keys[i] += rate * (opinion[i] - keys[i])
+	}
+	return keys
+}
+
+// enough reports whether the notes so far can suggest a key.
+func (k *keyTracker) enough() bool { return k.classes.Len() >= 3 }
+
+// tell passes the keys on if they have moved.
+func (k *keyTracker) tell(audience Audience, time float64, keys *Keys) {
+	moved := false
+	for i, p := range keys {
+		moved = moved || p-k.told[i] > keyMove || k.told[i]-p > keyMove
+	}
+	if k.enough() && (moved || keys.Best() != k.told.Best()) {
+		k.told = *keys
+		audience.Key(time, &k.told)
+	}
+}
+
+// logits returns the main key's scores before calibration.
+func (k *keyTracker) logits() (logits Keys) {
+	for i, total := range k.total {
+		logits[i] = float32(math.Log(float64(total)/k.seconds + 1e-4))
+	}
+	return logits
+}
+
+// main returns the key that held longest. A few seconds of music are not sharpened as a whole piece is.
+func (k *keyTracker) main(temperature float32) (Keys, bool) {
+	if !k.enough() || k.seconds == 0 {
+		return Keys{}, false
+	}
+	keys := k.logits()
+	nn.Softmax(keys[:], keys[:], 1+(temperature-1)*float32(min(k.seconds/60, 1)))
+	return keys, true
+}
+
+func weightOf(seconds float64) float64 { return min(max(seconds, stepSeconds), longestStep) }

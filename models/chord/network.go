@@ -1,0 +1,162 @@
+package chord
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
+)
+
+// The network scores each root with every quality from Major to Dominant7Sus4,
+// then as the bass, and as the tonic of a major and of a minor key.
+const (
+	qualities = int(music.Dominant7Sus4)
+	outBass   = qualities
+	outMajor  = qualities + 1
+	outMinor  = qualities + 2
+	outputs   = qualities + 3
+
+	// chordSlots is the length of a row of chords. Slots past a root's qualities are never chosen.
+	chordSlots = 12 * outputs
+
+	contextWidth = 32
+)
+
+func chordAt(slot int) music.Chord {
+	return music.Chord{Root: music.PitchClass(slot / outputs), Quality: music.Quality(slot%outputs + 1)}
+}
+
+func slotOf(chord music.Chord) int { return int(chord.Root)*outputs + int(chord.Quality) - 1 }
+
+// shape is a network's size.
+type shape struct {
+	Width   int    `json:"width"`
+	Reverse []bool `json:"reverse"` // for each memory; live play leaves the reverse ones out
+}
+
+// network scores chords, basses and keys for a run of steps. One set of weights
+// serves live play and files: look-ahead adds inputs and reverse memories.
+type network struct {
+	embed    circular
+	bias     *nn.Dense
+	memories []*memory
+	head     *nn.Dense
+
+	ahead           bool
+	embedded, dBias nn.Matrix
+	bass, keys      nn.Matrix
+}
+
+func newNetwork(p *nn.Params, s shape) *network {
+	n := &network{
+		embed: circular{w: p.Add("embed", 12*classInputs, s.Width, nn.FanIn(4))},
+		bias:  nn.NewDense(p, "bias", cueInputs, s.Width, nn.Linear),
+		head:  nn.NewDense(p, "head", s.Width, outputs, nn.Linear),
+	}
+	for i, reverse := range s.Reverse {
+		n.memories = append(n.memories, newMemory(p, "memory"+strconv.Itoa(i), s.Width, reverse))
+	}
+	return n
+}
+
+// state has a row for each memory: its average before a run. That of a reverse memory stays zero.
+type state = nn.Matrix
+
+func (n *network) newState() state { return nn.NewMatrix(len(n.memories), 12*n.head.W.Value.Rows) }
+
+// scores are logits, with a row for each step.
+type scores struct{ chords, bass, keys nn.Matrix }
+
+func (n *network) forward(classes, cues nn.Matrix, ahead bool, start state) scores {
+	n.ahead = ahead
+	spread(&n.embedded, n.bias.Forward(cues))
+	n.embed.addTo(n.embedded, classes.Reshape(12*classes.Rows, classInputs))
+	kernel.ReLU(n.embedded.Data, n.embedded.Data)
+	x := n.embedded
+	for i, m := range n.memories {
+		if ahead || !m.reverse {
+			x = m.forward(x, cues, start.Row(i))
+		}
+	}
+	y := n.head.Forward(x)
+	n.bass.Resize(cues.Rows, 12)
+	n.keys.Resize(cues.Rows, music.KeyCount)
+	never := float32(math.Inf(-1))
+	for t := range cues.Rows {
+		bass, keys := (*[12]float32)(n.bass.Row(t)), (*[music.KeyCount]float32)(n.keys.Row(t))
+		for root := range 12 {
+			out := (*[outputs]float32)(y.Data[(12*t+root)*outputs:])
+			bass[root], keys[root], keys[12+root] = out[outBass], out[outMajor], out[outMinor]
+			out[outBass], out[outMajor], out[outMinor] = never, never, never
+		}
+	}
+	return scores{y.Reshape(cues.Rows, chordSlots), n.bass, n.keys}
+}
+
+// remember copies the state after a step of the last run.
+func (n *network) remember(dst state, step int) {
+	for i, m := range n.memories {
+		if !m.reverse {
+			copy(dst.Row(i), m.at(m.h, step))
+		}
+	}
+}
+
+func (n *network) backward(grad scores) {
+	dy := grad.chords.Reshape(12*grad.chords.Rows, outputs)
+	for i := range dy.Rows {
+		out, keys := dy.Row(i), grad.keys.Row(i/12)
+		out[outBass], out[outMajor], out[outMinor] = grad.bass.Data[i], keys[i%12], keys[12+i%12]
+	}
+	dx := n.head.Backward(dy)
+	for i := len(n.memories) - 1; i >= 0; i-- {
+		if m := n.memories[i]; n.ahead || !m.reverse {
+			dx = m.backward(dx)
+		}
+	}
+	kernel.ReLUGrad(dx.Data, dx.Data, n.embedded.Data)
+	n.embed.learn(dx)
+	gather(&n.dBias, dx, 1)
+	n.bias.Learn(n.dBias)
+}
+
+// normalise turns logits into probabilities.
+func (s scores) normalise() {
+	for t := range s.chords.Rows {
+		for _, row := range [...][]float32{s.chords.Row(t), s.bass.Row(t), s.keys.Row(t)} {
+			nn.Softmax(row, row, 1)
+		}
+	}
+}
+
+// kinWeight is what naming the right root and third is worth, where the whole name is worth 1.
+const kinWeight = 2
+
+// credit turns the chords' probabilities into the expected worth of naming each.
+func credit(chords []float32) {
+	for root := range 12 {
+		p := (*[outputs]float32)(chords[root*outputs:])
+		share := func(a, b, c music.Quality) {
+			kin := kinWeight * (p[a-1] + p[b-1] + p[c-1])
+			p[a-1], p[b-1], p[c-1] = p[a-1]+kin, p[b-1]+kin, p[c-1]+kin
+		}
+		share(music.Major, music.Dominant7, music.Major7)
+		share(music.Minor, music.Minor7, music.MinorMajor7)
+		share(music.Diminished, music.HalfDiminished7, music.Diminished7)
+		share(music.Sus2, music.Sus4, music.Dominant7Sus4)
+		p[music.Augmented-1] *= 1 + kinWeight
+	}
+}
+
+// best returns the place of the greatest value.
+func best(values []float32) int {
+	top := kernel.Max(values)
+	for i, value := range values {
+		if value == top {
+			return i
+		}
+	}
+	return 0
+}

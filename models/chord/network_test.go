@@ -1,0 +1,46 @@
+package chord
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/nn"
+)
+
+func TestGradients(t *testing.T) {
+	for _, ahead := range []bool{false, true} {
+		rng := rand.New(rand.NewPCG(1, 2))
+		params := nn.NewParams(1)
+		l := newLearner(params, shape{Width: 16, Reverse: []bool{false, true, false}})
+		p := exercise(rng, 4).excerpt(0, 6)
+		p.keys = labels[music.Key]{{0, 100, music.Key{Tonic: 2}}}
+		lesson := newLesson(p, variation{stretch: 1}, ahead, rng)
+		if err := nn.CheckGradients(params, func() float64 {
+			loss := l.loss(lesson)
+			l.network.backward(l.grad)
+			return loss.Sum
+		}); err != nil {
+			t.Errorf("ahead %v: %v", ahead, err)
+		}
+	}
+}
+
+func TestTransposingTheInputTransposesTheScores(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	n := newNetwork(nn.NewParams(1), shape{Width: 16, Reverse: []bool{false, true}})
+	l := newLesson(exercise(rng, 20), variation{stretch: 1}, true, rng)
+	var plain, moved nn.Matrix
+	plain.Join(n.forward(l.classes, l.cues, true, n.newState()).keys)
+	var low, high nn.Matrix
+	low.Columns(l.classes, 0, 7*classInputs)
+	high.Columns(l.classes, 7*classInputs, l.classes.Cols)
+	moved.Join(high, low) // a fourth higher
+	keys := n.forward(moved, l.cues, true, n.newState()).keys
+	for i, want := range plain.Data {
+		if got := keys.Data[i/12*12+(i+5)%12]; math.Abs(float64(got-want)) > 1e-3 {
+			t.Fatalf("score %d is %v, want %v", i, got, want)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/chord"
+)
+
+const tooLittle = "too few different notes"
+
+// listener turns what a recogniser hears into predictions.
+type listener struct {
+	session    sdk.Session
+	recogniser chord.Recogniser
+	answers    *sdk.Answers // to the present frame
+
+	last    chord.Span
+	seconds map[music.Chord]float64
+	pitches []int
+}
+
+func newListener(model *chord.Model, session sdk.Session) *listener {
+	l := &listener{session: session, seconds: map[music.Chord]float64{}}
+	if session.Live {
+		l.recogniser = model.Live(l)
+	} else {
+		l.recogniser = model.File(l)
+	}
+	return l
+}
+
+func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
+	l.answers = answers
+	l.recogniser.Hear(frame.Features[0], frame.Time, frame.End)
+	if frame.End {
+		l.count(frame.Time)
+		l.summarise()
+	}
+	return nil
+}
+
+// count adds the time of the last chord, which ends at the given time if it has no end of its own.
+func (l *listener) count(time float64) {
+	if seconds := cmp.Or(l.last.End, time) - l.last.Start; seconds > 0 && l.last.Chord.Quality != music.NoChord {
+		l.seconds[l.last.Chord] += seconds
+	}
+}
+
+func (l *listener) Chord(span chord.Span) {
+	l.count(span.Start)
+	if l.last = span; !l.session.Timeline {
+		return
+	}
+	l.pitches = l.pitches[:0]
+	for pitch := range span.Pitches.All() {
+		l.pitches = append(l.pitches, int(pitch))
+	}
+	l.answers.Add(sdk.Prediction{
+		Output: chord.ChordOutput, Time: span.Start, End: span.End,
+		Label: span.Chord.String(), Display: span.Chord.Display(span.Key), Pitches: l.pitches,
+	})
+}
+
+func (l *listener) Key(time float64, probabilities *chord.Keys) {
+	if l.session.Timeline {
+		l.answers.Add(sdk.Prediction{Output: chord.KeyOutput, Time: time, Probabilities: probabilities[:]})
+	}
+}
+
+func (l *listener) summarise() {
+	keys, known := l.recogniser.Key()
+	if !known || len(l.seconds) == 0 {
+		l.answers.Summarise(sdk.Prediction{Output: chord.ChordOutput, Abstain: tooLittle})
+		l.answers.Summarise(sdk.Prediction{Output: chord.KeyOutput, Abstain: tooLittle})
+		return
+	}
+	l.answers.Summarise(l.shares(keys.Best()))
+	l.answers.Summarise(sdk.Prediction{Output: chord.KeyOutput, Probabilities: keys[:]})
+}
+
+// shares gives each chord's share of the time that had a chord, greatest first.
+func (l *listener) shares(key music.Key) sdk.Prediction {
+	chords := slices.SortedFunc(maps.Keys(l.seconds), func(a, b music.Chord) int {
+		return cmp.Or(cmp.Compare(l.seconds[b], l.seconds[a]), cmp.Compare(a.Root, b.Root), cmp.Compare(a.Quality, b.Quality), cmp.Compare(a.Bass, b.Bass))
+	})
+	total := 0.0
+	for _, c := range chords {
+		total += l.seconds[c]
+	}
+	p := sdk.Prediction{Output: chord.ChordOutput, Label: chords[0].String(), Display: chords[0].Display(key)}
+	for _, c := range chords {
+		p.Labels, p.Probabilities = append(p.Labels, c.String()), append(p.Probabilities, float32(l.seconds[c]/total))
+	}
+	return p
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/chord"
+)
+
+var plugin = sdk.Plugin{
+	Info: sdk.Info{
+		Name:    "chord",
+		Title:   "Chords and key",
+		Version: sdk.Version,
+		Options: []sdk.Option{{Name: "model", Help: "weights made by tutti chord train", File: true}},
+	},
+	Load: load,
+}
+
+func load(options sdk.Options) (*sdk.Model, error) {
+	model, err := chord.Load(options["model"])
+	if err != nil {
+		return nil, err
+	}
+	music.NameClasses(0, 0) // builds its table, which the first key should not wait for
+	return &sdk.Model{
+		Spec: sdk.Spec{
+			Version: model.Version,
+			Inputs:  []sdk.Input{{Medium: features.MIDI, Features: []features.ID{features.Notes}}},
+			Outputs: []sdk.Output{
+				{ID: chord.ChordOutput, Title: "Chord", Kind: sdk.Class, Hint: &sdk.Hint{Show: sdk.Headline}},
+				keyOutput(),
+			},
+		},
+		Start: func(session sdk.Session) sdk.Listener { return newListener(model, session) },
+	}, nil
+}
+
+func keyOutput() sdk.Output {
+	output := sdk.Output{ID: chord.KeyOutput, Title: "Key", Kind: sdk.Class}
+	for index := range music.KeyCount {
+		key := music.KeyAt(index)
+		output.Labels, output.Names = append(output.Labels, key.String()), append(output.Names, key.Display())
+	}
+	return output
+}
