@@ -6,7 +6,7 @@ func AddBlock(dst []float32, dstStride int, src []float32, srcStride, rows, cols
 	if rows <= 0 || cols <= 0 {
 		return
 	}
-	_, _ = dst[(rows-1)*dstStride : len(dst)][cols-1], src[(rows-1)*srcStride : len(src)][cols-1]
+	_, _ = dst[(rows-1)*dstStride:][cols-1], src[(rows-1)*srcStride:][cols-1]
 	if vectorised {
 		addBlock(&dst[0], &src[0], dstStride, srcStride, rows, cols)
 		return
