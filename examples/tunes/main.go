@@ -5,7 +5,6 @@ package main
 
 import (
 	"bytes"
-	"fmt"
 	"log"
 	"os"
 	"strconv"
@@ -40,7 +39,7 @@ func (s score) write() error {
 				if name == "r" {
 					continue
 				}
-				pitch, err := parsePitch(name)
+				pitch, err := music.ParsePitch(name)
 				if err != nil {
 					return err
 				}
@@ -58,13 +57,4 @@ func (s score) write() error {
 		return err
 	}
 	return os.WriteFile(s.file, file.Bytes(), 0o666)
-}
-
-func parsePitch(name string) (music.Pitch, error) {
-	class := strings.IndexByte("C D EF G A B", name[0])
-	octave, err := strconv.Atoi(strings.TrimLeft(name[1:], "#b"))
-	if class < 0 || err != nil {
-		return 0, fmt.Errorf("no such note: %s", name)
-	}
-	return music.Pitch(12*(octave+1) + class + strings.Count(name, "#") - strings.Count(name, "b")), nil
 }
