@@ -1,4 +1,5 @@
-// Package fake is a plugin for tests. It counts notes, and misbehaves on request.
+// Package fake holds plugins for tests: one that counts notes and misbehaves on
+// request, and one with every kind of output.
 package fake
 
 import (
@@ -125,10 +126,15 @@ func misbehave(fault string, answers *sdk.Answers) error {
 
 // ServeIfPlugin turns a test binary into the plugin when it runs under a plugin's name. Call it first in TestMain.
 func ServeIfPlugin() {
-	if strings.HasPrefix(filepath.Base(os.Args[0]), "tutti-") {
+	switch name := filepath.Base(os.Args[0]); {
+	case name == "tutti-"+Gallery.Name:
+		sdk.Serve(Gallery)
+	case strings.HasPrefix(name, "tutti-"):
 		sdk.Serve(Plugin)
-		os.Exit(0)
+	default:
+		return
 	}
+	os.Exit(0)
 }
 
 // Install links the test binary into a new folder as each of the named plugins, and returns the folder.
