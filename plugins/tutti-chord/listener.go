@@ -16,6 +16,7 @@ const tooLittle = "too few different notes"
 type listener struct {
 	session    sdk.Session
 	recogniser chord.Recogniser
+	strummer   *strummer
 	answers    *sdk.Answers // to the present frame
 
 	last    chord.Span
@@ -23,8 +24,8 @@ type listener struct {
 	pitches []int
 }
 
-func newListener(model *chord.Model, session sdk.Session) *listener {
-	l := &listener{session: session, seconds: map[music.Chord]float64{}}
+func newListener(model *chord.Model, board *fretboard, session sdk.Session) *listener {
+	l := &listener{session: session, strummer: board.newStrummer(), seconds: map[music.Chord]float64{}}
 	if session.Live {
 		l.recogniser = model.Live(l)
 	} else {
@@ -63,6 +64,7 @@ func (l *listener) Chord(span chord.Span) {
 		Output: chord.ChordOutput, Time: span.Start, End: span.End,
 		Label: span.Chord.String(), Display: span.Chord.Display(span.Key), Pitches: l.pitches,
 	})
+	l.strummer.strum(span.Chord, span.Start, span.End, l.answers)
 }
 
 func (l *listener) Key(time float64, probabilities *chord.Keys) {

@@ -6,6 +6,7 @@ import "github.com/tutti-midi/tutti/host/sdk/command"
 type verbs struct {
 	Train trainVerb `cmd:"" help:"Train the recogniser on labelled MIDI files."`
 	Eval  evalVerb  `cmd:"" help:"Score the recogniser against labelled MIDI files."`
+	ukuleleVerbs
 }
 
 func main() { command.Serve(plugin, &verbs{}) }

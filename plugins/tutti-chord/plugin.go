@@ -12,7 +12,7 @@ var plugin = sdk.Plugin{
 		Name:    "chord",
 		Title:   "Chords and key",
 		Version: sdk.Version,
-		Options: []sdk.Option{{Name: "model", Help: "weights made by tutti chord train", File: true}},
+		Options: append([]sdk.Option{{Name: "model", Help: "weights made by tutti chord train", File: true}}, ukuleleOptions...),
 	},
 	Load: load,
 }
@@ -22,17 +22,21 @@ func load(options sdk.Options) (*sdk.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	board, err := loadFretboard(options)
+	if err != nil {
+		return nil, err
+	}
 	music.NameClasses(0, 0) // builds its table, which the first key should not wait for
 	return &sdk.Model{
 		Spec: sdk.Spec{
-			Version: model.Version,
+			Version: model.Version + "+" + board.network.Version(),
 			Inputs:  []sdk.Input{{Medium: features.MIDI, Features: []features.ID{features.Notes}}},
-			Outputs: []sdk.Output{
+			Outputs: append([]sdk.Output{
 				{ID: chord.ChordOutput, Title: "Chord", Kind: sdk.Class, Hint: &sdk.Hint{Show: sdk.Headline}},
 				keyOutput(),
-			},
+			}, board.outputs()...),
 		},
-		Start: func(session sdk.Session) sdk.Listener { return newListener(model, session) },
+		Start: func(session sdk.Session) sdk.Listener { return newListener(model, board, session) },
 	}, nil
 }
 

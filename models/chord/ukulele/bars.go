@@ -10,7 +10,7 @@ import (
 
 const (
 	mostBeats   = 100_000 // a grid with more is not a song's
-	beatSlack   = 0.15    // how far from a beat a change may be, in beats, and still be on it
+	beatSlack   = 0.26    // how far from a beat a change may be, in beats, and still be on it
 	leastOnBeat = 0.7     // the share of changes that must be on a beat
 )
 

@@ -86,6 +86,9 @@ func LoadNetwork(path string) (*Network, error) {
 	return &n, shared.Err()
 }
 
+// Version names the weights.
+func (n *Network) Version() string { return n.weights.Version }
+
 // Judge runs a Network for one goroutine, without allocating.
 type Judge struct {
 	tuning      Tuning

@@ -1,6 +1,7 @@
 package ukulele
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,7 +12,9 @@ import (
 )
 
 const (
-	shortestChord = 0.25 // seconds; nobody strums a shorter one
+	// A chord is fleeting if it is under this share of the song's median chord, within these seconds.
+	fleetingShare, leastFleeting, mostFleeting = 0.4, 0.25, 1.0
+
 	chordsPerLine = 8
 	barsPerLine   = 4
 )
@@ -21,6 +24,8 @@ type Span struct {
 	Chord      music.Chord
 	Start, End float64
 }
+
+func (s Span) seconds() float64 { return s.End - s.Start }
 
 // Sheet is a song's chords, to be written out for a player.
 type Sheet struct {
@@ -74,12 +79,26 @@ func define(name string, shape Shape) string {
 	return fmt.Sprintf("{define: %s base-fret %d frets %s fingers %s}\n", name, base, rows, Fingering(shape.Fingers))
 }
 
+// Simplify returns the triad or seventh that a beginner would play for a chord.
+func Simplify(chord music.Chord) music.Chord {
+	for _, plain := range [...]music.Quality{music.Dominant7, music.Major, music.Minor, music.Diminished, music.Augmented, music.Sus4} {
+		if plain.Intervals()&^chord.Quality.Intervals() == 0 {
+			chord.Quality = plain
+			break
+		}
+	}
+	return chord
+}
+
 // strummed drops what a ukulele cannot show: the bass, rests and fleeting chords.
 func strummed(spans []Span) []Span {
-	spans = slices.DeleteFunc(joined(spans), func(span Span) bool {
-		return span.Chord.Quality == music.NoChord || span.End-span.Start < shortestChord
-	})
-	return joined(spans)
+	spans = slices.DeleteFunc(joined(spans), func(span Span) bool { return span.Chord.Quality == music.NoChord })
+	if len(spans) == 0 {
+		return nil
+	}
+	byLength := slices.SortedFunc(slices.Values(spans), func(a, b Span) int { return cmp.Compare(a.seconds(), b.seconds()) })
+	shortest := min(max(fleetingShare*byLength[len(spans)/2].seconds(), leastFleeting), mostFleeting)
+	return joined(slices.DeleteFunc(spans, func(span Span) bool { return span.seconds() < shortest }))
 }
 
 func joined(spans []Span) (kept []Span) {

@@ -226,6 +226,14 @@ func TestSheet(t *testing.T) {
 	}
 }
 
+func TestSimplify(t *testing.T) {
+	for from, to := range map[string]string{"C6/9": "C", "Am9": "Am", "G13": "G7", "Bm7b5": "Bdim", "D9sus4": "Dsus4", "Dsus2": "Dsus2", "N": "N"} {
+		if got := Simplify(chordOf(from)); got != chordOf(to) {
+			t.Errorf("%s: got %s, want %s", from, got, to)
+		}
+	}
+}
+
 func FuzzParsers(f *testing.F) {
 	for _, seed := range []string{"x,2,3,24", "G3 C4 E4 A♭4", "root,quality,frets,base_fret\nC,major,0 0 0 3,1\n"} {
 		f.Add(seed)

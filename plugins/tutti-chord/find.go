@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/chord/ukulele"
+)
+
+type findVerb struct {
+	Chords []string `arg:"" name:"chord" help:"A chord such as C, Bbm7, F#m7b5 or C6/9."`
+	Count  uint     `short:"n" default:"4" help:"How many fingerings to show for each chord; 0 shows all."`
+	tuningFlag
+	formatFlag
+}
+
+// found is a line of find's JSON.
+type found struct {
+	Chord string `json:"chord"`
+	*chordName
+	Fingerings []foundShape `json:"fingerings"`
+	Error      string       `json:"error,omitempty"`
+
+	diagrams []ukulele.Diagram
+}
+
+type foundShape struct {
+	Fingering string            `json:"fingering"`
+	Frets     ukulele.Fingering `json:"frets"`
+	Fingers   ukulele.Fingers   `json:"fingers"`
+	Omitted   []string          `json:"omitted,omitempty"`
+	Effort    float64           `json:"effort"`
+}
+
+func (c *findVerb) Run() error {
+	out := answerWriter{format: c.Format}
+	for _, symbol := range c.symbols() {
+		answer, err := c.find(symbol)
+		if err != nil {
+			out.fail(err, found{Chord: symbol, Fingerings: []foundShape{}, Error: err.Error()})
+			continue
+		}
+		out.write(answer, answer.diagrams, func() string { return ukulele.Text(answer.diagrams) })
+	}
+	return out.close()
+}
+
+// symbols joins the words of a chord typed with spaces, such as A minor 7.
+func (c *findVerb) symbols() (symbols []string) {
+	for _, word := range c.Chords {
+		if _, err := music.ParseChord(word); err != nil && len(symbols) > 0 {
+			joined := symbols[len(symbols)-1] + " " + word
+			if _, err := music.ParseChord(joined); err == nil {
+				symbols[len(symbols)-1] = joined
+				continue
+			}
+		}
+		symbols = append(symbols, word)
+	}
+	return symbols
+}
+
+func (c *findVerb) find(symbol string) (found, error) {
+	chord, err := music.ParseChord(symbol)
+	if err == nil && chord.Quality == music.NoChord {
+		err = fmt.Errorf("%q means no chord", symbol)
+	}
+	if err != nil {
+		return found{}, command.Hint(err, music.ChordForms)
+	}
+	key := keyAsTyped(chord, symbol)
+	if chord.Bass != 0 {
+		chord.Bass = 0
+		command.Warn("fingerings have no chosen bass: showing %s for %s", chord.Display(key), symbol)
+	}
+	shapes := c.Tuning.Find(chord)
+	if len(shapes) == 0 {
+		return found{}, fmt.Errorf("no hand can play %s on strings tuned %s", chord.Display(key), c.Tuning)
+	}
+	if c.Count > 0 {
+		shapes = shapes[:min(uint(len(shapes)), c.Count)]
+	}
+	answer := found{Chord: symbol, chordName: new(describe(ukulele.Name{Chord: chord}, key))}
+	for _, shape := range shapes {
+		omitted := describe(shape.Name, key).Omitted
+		answer.Fingerings = append(answer.Fingerings, foundShape{shape.Frets.String(), shape.Frets, shape.Fingers, omitted, math.Round(100*shape.Effort) / 100})
+		answer.diagrams = append(answer.diagrams, c.Tuning.Diagram(shape.Frets, chord, key))
+	}
+	return answer, nil
+}
+
+// keyAsTyped returns a key that spells the root as the user did: Gb, not F#.
+func keyAsTyped(chord music.Chord, symbol string) music.Key {
+	typed := strings.NewReplacer("♭", "b", "♯", "#").Replace(strings.ToLower(symbol))
+	for i := range music.KeyCount {
+		if key := music.KeyAt(i); strings.HasPrefix(typed, strings.ToLower(chord.Spell(chord.Root, key))) {
+			return key
+		}
+	}
+	return music.Key{}
+}
