@@ -1,7 +1,7 @@
 GO ?= go
 DATA ?= ../shared/data
 
-.PHONY: build demo test lint generate clean
+.PHONY: build demo test test-alsa lint generate clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
@@ -11,6 +11,10 @@ demo: build ## show what tutti hears in an example tune
 
 test: build ## run the tests
 	DATA=$(DATA) $(GO) test ./...
+
+test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/midi.md
+	.ci/fetch-kernel
+	CI=true $(GO) test -count=1 -v -run RealKernel ./host/internal/ports
 
 lint: ## check the source; needs golangci-lint
 	$(GO) vet ./...

@@ -1,0 +1,192 @@
+package ports
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// The guest's keyboard is a virtual sound card: bytes written to its raw
+// device come out of its sequencer port, and the reverse.
+const (
+	rawDevice  = "/dev/snd/midiC0D0"
+	cardDriver = "/sys/bus/platform/drivers/snd_virmidi/"
+)
+
+func testInGuest(t *testing.T) {
+	t.Run("no keyboard", func(t *testing.T) {
+		if output, err := exec.Command("tutti", "live").CombinedOutput(); err == nil || !strings.Contains(string(output), ErrNone.Error()) {
+			t.Errorf("error %v: %s", err, output)
+		}
+	})
+	run(t, "insmod", "/modules/snd-virmidi.ko", "midi_devs=1")
+	t.Run("list", func(t *testing.T) {
+		if output := run(t, "tutti", "ports"); strings.Count(output, "Midi Through Port-0") != 2 || strings.Count(output, "VirMIDI 0-0") != 2 {
+			t.Error(output)
+		}
+	})
+	t.Run("aplaymidi", testAplaymidi)
+	t.Run("unplug", testUnplug)
+	t.Run("new client number", testNewClientNumber)
+	t.Run("overflow", testOverflow)
+	t.Run("output", testOutput)
+}
+
+func run(t *testing.T, name string, args ...string) string {
+	t.Helper()
+	output, err := exec.Command(name, args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", name, err, output)
+	}
+	return string(output)
+}
+
+// startLive runs tutti live, and returns the lines of both its outputs.
+func startLive(t *testing.T, args ...string) transcript {
+	cmd := exec.Command("tutti", append([]string{"live", "--plugins", "chord", "--format", "jsonl"}, args...)...)
+	output, err := cmd.StdoutPipe()
+	must(t, err)
+	cmd.Stderr = cmd.Stdout
+	must(t, cmd.Start())
+	lines := make(transcript, 10_000)
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		for scanner := bufio.NewScanner(output); scanner.Scan(); {
+			lines <- scanner.Text()
+		}
+		close(lines)
+	})
+	t.Cleanup(func() {
+		must(t, cmd.Process.Signal(os.Interrupt))
+		reading.Wait()
+		must(t, cmd.Wait())
+	})
+	return lines
+}
+
+func testAplaymidi(t *testing.T) {
+	var notes []music.Note
+	for i, pitch := range []music.Pitch{48, 64, 67, 45, 60, 64} {
+		start := float64(i / 3)
+		notes = append(notes, music.Note{Start: start, End: start + 1, Pitch: pitch, Velocity: 80})
+	}
+	var file bytes.Buffer
+	must(t, midifile.Write(&file, music.Events(notes, nil), nil))
+	must(t, os.WriteFile("/tmp/chords.mid", file.Bytes(), 0o666))
+
+	live := startLive(t, "--port", "through")
+	live.skipTo(t, "listening to Midi Through")
+	run(t, "aplaymidi", "-d", "0", "-p", "14:0", "/tmp/chords.mid")
+	live.skipTo(t, `"label":"C:maj"`)
+	live.skipTo(t, `"label":"A:min"`)
+}
+
+func play(t *testing.T, data string) { must(t, os.WriteFile(rawDevice, []byte(data), 0)) }
+
+func plug(t *testing.T, action string) {
+	must(t, os.WriteFile(cardDriver+action, []byte("snd_virmidi.0"), 0))
+}
+
+func find(t *testing.T, list func() ([]Port, error), wish string) Port {
+	ports, err := list()
+	must(t, err)
+	port, err := Choose(ports, wish)
+	must(t, err)
+	return port
+}
+
+func testUnplug(t *testing.T) {
+	live, heard := startLive(t), listenTo(t, find(t, Inputs, ""))
+	live.skipTo(t, "VirMIDI")
+	heard.expect(t, "connected")
+
+	play(t, "\xf0"+strings.Repeat("\x01", 3000)+"\xf7\xf8\xb0\x40\x7f\x90\x30\x50\x40\x50\xfe\x43\x50")
+	heard.expect(t, "clock", "control 64 127", "on 48 80", "on 64 80", "on 67 80")
+	live.skipTo(t, `"label":"C:maj"`)
+
+	plug(t, "unbind")
+	heard.expect(t, "off 48", "off 64", "off 67", "control 64 0", "unplugged")
+	live.skipTo(t, "unplugged")
+
+	plug(t, "bind")
+	heard.expect(t, "connected")
+	live.skipTo(t, "VirMIDI")
+	play(t, "\x90\x36\x50\x3a\x50\x3d\x50")
+	live.skipTo(t, `"label":"F#:maj"`)
+}
+
+// An output of ours is a port that others can listen to, as a program's is.
+func testNewClientNumber(t *testing.T) {
+	through := find(t, Outputs, "through")
+	source := openOutput(t, through)
+	before := find(t, Inputs, "tutti:out")
+	heard := listenTo(t, before)
+	heard.expect(t, "connected")
+	must(t, source.Close())
+	heard.expect(t, "unplugged")
+
+	for range 2 { // these take the client numbers that have come free
+		listenTo(t, find(t, Inputs, "through")).expect(t, "connected")
+	}
+	source = openOutput(t, through)
+	if after := find(t, Inputs, "tutti:out"); after.Address == before.Address {
+		t.Fatalf("the address is still %s", after.Address)
+	}
+	heard.expect(t, "connected")
+	must(t, source.Send(everyKind))
+	heard.expect(t, describe(everyKind)...)
+}
+
+func testOverflow(t *testing.T) {
+	heard := listenTo(t, find(t, Inputs, "virmidi"))
+	heard.expect(t, "connected")
+	play(t, "\x90\x3c\x50")
+	heard.expect(t, "on 60 80")
+	// Nobody takes what is heard meanwhile, so the note-off is lost.
+	for range 10 {
+		play(t, strings.Repeat("\xf8", 1000))
+	}
+	play(t, "\x80\x3c\x00")
+	heard.skipTo(t, "off 60")
+	play(t, "\x90\x3e\x50")
+	heard.skipTo(t, "on 62 80")
+}
+
+func testOutput(t *testing.T) {
+	out := openOutput(t, find(t, Outputs, "virmidi"))
+	plug(t, "unbind")
+	if out.Send(everyKind) == nil {
+		t.Error("sent to an unplugged port")
+	}
+	plug(t, "bind")
+	raw, err := os.OpenFile(rawDevice, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	must(t, err)
+	defer raw.Close()
+	// The card keeps nothing until it has been read once.
+	conn, err := raw.SyscallConn()
+	must(t, err)
+	must(t, conn.Control(func(fd uintptr) { _, _ = syscall.Read(int(fd), make([]byte, 1)) }))
+	must(t, raw.SetReadDeadline(time.Now().Add(patience)))
+	for deadline := time.Now().Add(patience); out.Send([]music.Event{{Kind: music.NoteOn, Number: 60, Value: 80, Channel: 2}}) != nil; {
+		if time.Sleep(pollTime); time.Now().After(deadline) {
+			t.Fatal("the output did not come back")
+		}
+	}
+	must(t, out.Send([]music.Event{{Kind: music.Bend, Number: 1, Value: 2}, {Kind: music.Program, Number: 5}}))
+	must(t, out.Close())
+	want := []byte("\x92\x3c\x50\xe0\x01\x02\xc0\x05\x82\x3c\x00")
+	got := make([]byte, len(want))
+	if _, err := io.ReadFull(raw, got); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("the card got % x, want % x; error %v", got, want, err)
+	}
+}
