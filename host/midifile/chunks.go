@@ -164,10 +164,8 @@ func trackEvents(data []byte, claimed int, f *faults) []byte {
 	case found && end < claimed && end+nextChunk(data[end:]) >= claimed && goesOn(data[:claimed], end):
 		f[earlyEndOfTrack]++
 		end = claimed
-	case found || end > claimed:
+	case found || end > claimed: // a track that is cut short is reported as it plays
 		f[trackLength]++
-	default:
-		f[cutShort]++
 	}
 	return data[:end]
 }

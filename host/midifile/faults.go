@@ -39,7 +39,7 @@ var faultTexts = [faultKinds]string{
 	trackCount:      "the header's track count is wrong; read the tracks that are there",
 	joinedFiles:     "another MIDI file follows the first; they play in turn",
 	trackLength:     "a track's length is wrong; read it to its real end",
-	noEndOfTrack:    "a track has no end-of-track event",
+	noEndOfTrack:    "a track has no end-of-track event, and may be cut short",
 	earlyEndOfTrack: "a track goes on after its end-of-track event; read all of it",
 	cutShort:        "a track is cut short; kept its whole events",
 	eventLength:     "an event is longer than its track; went on from the next note",

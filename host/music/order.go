@@ -75,10 +75,7 @@ func othersInOrder(others []Event) []Event {
 		}
 		from, to := 0, len(others)
 		if others[i].Time == last.Time { // only this instant is out of order
-			for from = i; from > 0 && others[from-1].Time == last.Time; from-- {
-			}
-			for to = i; to < len(others) && others[to].Time == last.Time; to++ {
-			}
+			from, to = instantAround(others, i)
 		}
 		slices.SortStableFunc(others[from:to], func(a, b Event) int {
 			return cmp.Or(cmp.Compare(a.Time, b.Time), int(a.Channel)-int(b.Channel))
@@ -86,4 +83,16 @@ func othersInOrder(others []Event) []Event {
 		i = to - 1
 	}
 	return others
+}
+
+// instantAround returns the bounds of the run of events that share one's time.
+func instantAround(events []Event, i int) (from, to int) {
+	from, to = i, i+1
+	for from > 0 && events[from-1].Time == events[i].Time {
+		from--
+	}
+	for to < len(events) && events[to].Time == events[i].Time {
+		to++
+	}
+	return from, to
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -75,20 +76,23 @@ func startLive(t *testing.T, args ...string) transcript {
 }
 
 func testAplaymidi(t *testing.T) {
-	var notes []music.Note
-	for i, pitch := range []music.Pitch{48, 64, 67, 45, 60, 64} {
-		start := float64(i / 3)
-		notes = append(notes, music.Note{Start: start, End: start + 1, Pitch: pitch, Velocity: 80})
-	}
-	var file bytes.Buffer
-	must(t, midifile.Write(&file, music.Events(notes, nil), nil))
-	must(t, os.WriteFile("/tmp/chords.mid", file.Bytes(), 0o666))
-
 	live := startLive(t, "--port", "through")
 	live.skipTo(t, "listening to Midi Through")
-	run(t, "aplaymidi", "-d", "0", "-p", "14:0", "/tmp/chords.mid")
+	// Each chord stays down until it is named, however slow the machine.
+	aplaymidi := func(events ...music.Event) {
+		var file bytes.Buffer
+		must(t, midifile.Write(&file, events, nil))
+		must(t, os.WriteFile("/tmp/chord.mid", file.Bytes(), 0o666))
+		run(t, "aplaymidi", "-d", "0", "-p", "14:0", "/tmp/chord.mid")
+	}
+	aplaymidi(strike(48), strike(64), strike(67))
 	live.skipTo(t, `"label":"C:maj"`)
-	live.skipTo(t, `"label":"A:min"`)
+	aplaymidi(music.Event{Kind: music.Control, Number: 123}, strike(50), strike(65), strike(69))
+	live.skipTo(t, `"label":"D:min"`)
+}
+
+func strike(pitch uint8) music.Event {
+	return music.Event{Kind: music.NoteOn, Number: pitch, Value: 80}
 }
 
 func play(t *testing.T, data string) { must(t, os.WriteFile(rawDevice, []byte(data), 0)) }
@@ -148,17 +152,15 @@ func testNewClientNumber(t *testing.T) {
 }
 
 func testOverflow(t *testing.T) {
-	heard := listenTo(t, find(t, Inputs, "virmidi"))
+	heard, through := listenTo(t, find(t, Inputs, "through")), find(t, Outputs, "through")
 	heard.expect(t, "connected")
-	play(t, "\x90\x3c\x50")
+	out := openOutput(t, through)
+	must(t, out.Send([]music.Event{strike(60)}))
 	heard.expect(t, "on 60 80")
-	// Nobody takes what is heard meanwhile, so the note-off is lost.
-	for range 10 {
-		play(t, strings.Repeat("\xf8", 1000))
-	}
-	play(t, "\x80\x3c\x00")
+	// Nobody takes what is heard meanwhile, so the kernel's queue fills.
+	_ = out.Send(slices.Repeat([]music.Event{{Kind: music.Clock}}, 5000))
 	heard.skipTo(t, "off 60")
-	play(t, "\x90\x3e\x50")
+	must(t, openOutput(t, through).Send([]music.Event{strike(62)}))
 	heard.skipTo(t, "on 62 80")
 }
 

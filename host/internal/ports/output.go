@@ -26,17 +26,20 @@ type Output struct {
 
 // OpenOutput opens one of the ports that Outputs listed.
 func OpenOutput(port Port) (*Output, error) {
-	o := &Output{device: device[drivers.Out]{name: port.Name, id: port.id, list: port.driver.Outs}}
+	o := &Output{device: device[drivers.Out]{name: port.Name, id: port.id, list: port.driver.Outs}, sent: NewDecoder()}
 	if err := o.open(); err != nil {
 		return nil, err
 	}
 	return o, nil
 }
 
+// open also releases what an earlier connection left down.
 func (o *Output) open() (err error) {
-	o.encoder, o.sent = receiver.Encoder{}, NewDecoder()
-	o.out, err = o.device.open()
-	return err
+	if o.out, err = o.device.open(); err != nil {
+		return err
+	}
+	o.encoder = receiver.Encoder{}
+	return o.send(o.sent.ReleaseAll())
 }
 
 // Send sends events at once, whatever their Time. While the device is

@@ -25,9 +25,9 @@ var (
 )
 
 type clientInfo struct {
-	client, kind int32
-	name         [64]byte
-	_            [116]byte
+	client, _ int32
+	name      [64]byte
+	_         [116]byte
 }
 
 type portInfo struct {
@@ -46,8 +46,8 @@ type subscription struct {
 }
 
 type poolInfo struct {
-	client, output, input int32
-	_                     [76]byte
+	client, _, input int32
+	_                [76]byte
 }
 
 const (
