@@ -62,6 +62,7 @@ func TestEveryFileInTheDataSetsReads(t *testing.T) {
 				if i%100 == 0 && !agreesWithGomidi(t, data, file) {
 					t.Errorf("%s: gomidi reads other notes", name)
 				}
+				file.Recycle()
 			})
 		})
 	}
@@ -80,9 +81,13 @@ func BenchmarkDataSets(b *testing.B) {
 					sample, files, notes = append(sample, data), append(files, file), notes+len(file.Notes)
 				}
 			})
-			var decode, events, gomidi time.Duration
+			var decode, recycling, events, gomidi time.Duration
 			for b.Loop() {
 				decode += timeEach(sample, 40, func(data []byte) { _, _ = midifile.Decode(data) })
+				recycling += timeEach(sample, 40, func(data []byte) {
+					file, _ := midifile.Decode(data)
+					file.Recycle()
+				})
 				events += timeEach(files, 40, func(file *midifile.File) { file.Events() })
 				gomidi += timeEach(sample, 1, func(data []byte) { _, _ = smf.ReadFrom(bytes.NewReader(data)) })
 			}
@@ -91,6 +96,7 @@ func BenchmarkDataSets(b *testing.B) {
 			b.ReportMetric(float64(events)/float64(b.N*notes), "events-ns/note")
 			b.ReportMetric(float64(gomidi)/float64(b.N*notes), "gomidi-ns/note")
 			b.ReportMetric(float64(gomidi)/float64(decode), "times-gomidi")
+			b.ReportMetric(float64(gomidi)/float64(recycling), "times-gomidi-recycling")
 		})
 	}
 }

@@ -107,3 +107,13 @@ func BenchmarkAwkward(b *testing.B) {
 		})
 	}
 }
+
+func TestRecyclingDisturbsNoOtherFile(t *testing.T) {
+	spent := decode(t, unhex(single("00 b0407f"+middleC+thenD)))
+	spent.Recycle()
+	spent.Recycle()
+	first, second := decode(t, unhex(single(middleC))), decode(t, unhex(single(thenD)))
+	if got := describe(first.Notes) + ", " + describe(second.Notes); got != "60@0-0.5, 62@0-0.5" || len(first.Controls) > 0 || spent.Duration != 1 {
+		t.Errorf("notes %s, controls %v, and the spent file lasts %g s", got, first.Controls, spent.Duration)
+	}
+}

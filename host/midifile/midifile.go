@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/tutti-midi/tutti/host/music"
 )
@@ -45,6 +46,17 @@ type File struct {
 // Events returns the notes and controls as one stream, in the order that
 // music.Events gives.
 func (f *File) Events() []music.Event { return music.Events(f.Notes, f.Controls) }
+
+// Recycle lets a later file use the memory of Notes and Controls, which must
+// not be read again. It is optional, and speeds up a run through many files.
+func (f *File) Recycle() {
+	if max(cap(f.Notes), cap(f.Controls)) <= maxPooled {
+		recycled.Put(&File{Notes: f.Notes, Controls: f.Controls})
+	}
+	f.Notes, f.Controls = nil, nil
+}
+
+var recycled sync.Pool
 
 // ReadFile decodes the file at path.
 func ReadFile(path string) (*File, error) {

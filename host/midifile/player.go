@@ -45,11 +45,11 @@ func (p *player) recycle() {
 	players.Put(p)
 }
 
-func handOver[T any](buffer []T) []T {
+func handOver[T any](room, buffer []T) []T {
 	if cap(buffer) > maxPooled {
 		return buffer
 	}
-	return append([]T(nil), buffer...)
+	return append(room[:0], buffer...)
 }
 
 // makeRoom doubles a full buffer, which copies less than append does.
@@ -134,7 +134,15 @@ func (p *player) finish() *File {
 		p.setTempo(0, defaultQuarterSeconds)
 	}
 	music.SortNotes(p.notes)
-	return &File{Notes: handOver(p.notes), Controls: handOver(p.controls), Grid: p.grid, Warnings: p.faults.warnings(), Duration: p.duration}
+	room, _ := recycled.Get().(*File)
+	if room == nil {
+		room = new(File)
+	}
+	*room = File{
+		Notes: handOver(room.Notes, p.notes), Controls: handOver(room.Controls, p.controls),
+		Grid: p.grid, Warnings: p.faults.warnings(), Duration: p.duration,
+	}
+	return room
 }
 
 func (p *player) endWithTrack(n *music.Note) {

@@ -11,12 +11,16 @@ import (
 func SortNotes(notes []Note) {
 	budget := sortBudget * len(notes)
 	for i := 1; i < len(notes); i++ {
-		if notes[i].plainlyAfter(&notes[i-1]) {
+		if notes[i].Start > notes[i-1].Start {
 			continue
 		}
 		note, j := notes[i], i
-		for ; j > 0 && (notes[j-1].plainlyAfter(&note) || !note.plainlyAfter(&notes[j-1]) && compareNotes(note, notes[j-1]) < 0); j-- {
-			notes[j] = notes[j-1]
+		for ; j > 0; j-- {
+			before := &notes[j-1]
+			if before.Start < note.Start || before.Start == note.Start && (before.Pitch < note.Pitch || before.Pitch == note.Pitch && compareNotes(*before, note) <= 0) {
+				break
+			}
+			notes[j] = *before
 		}
 		notes[j] = note
 		if budget -= i - j; budget < 0 {

@@ -42,6 +42,7 @@ func (c *notesCommand) read(item inputs.Item) (w written) {
 		w.note(item.Name, nil, err)
 	} else {
 		w.note(item.Name, file.Warnings, nil)
+		file.Recycle()
 	}
 	return w
 }

@@ -27,6 +27,7 @@ func (it Item) Piece(firstNotes int) (engine.Piece, []string, error) {
 	if err != nil {
 		return engine.Piece{}, nil, err
 	}
+	defer file.Recycle()
 	events := file.Events()
 	if firstNotes > 0 {
 		events = engine.FirstNotes(events, firstNotes)
