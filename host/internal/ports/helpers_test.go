@@ -80,7 +80,8 @@ func (lines transcript) expect(t *testing.T, wanted ...string) {
 
 func (lines transcript) skipTo(t *testing.T, part string) {
 	t.Helper()
-	for !strings.Contains(lines.next(t, part), part) {
+	for line := ""; !strings.Contains(line, part); {
+		line = lines.next(t, part)
 	}
 }
 
