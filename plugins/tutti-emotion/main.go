@@ -1,0 +1,13 @@
+// Command tutti-emotion is the plugin that hears valence and arousal.
+package main
+
+import "github.com/tutti-midi/tutti/host/sdk/command"
+
+type verbs struct {
+	Train     trainVerb     `cmd:"" help:"Train on rated recordings and MIDI files."`
+	Eval      evalVerb      `cmd:"" help:"Score the model beside a constant answer."`
+	Reproduce reproduceVerb `cmd:"" help:"Repeat the paper's experiments: memory on and off, and the probes."`
+	Check     checkVerb     `cmd:"" help:"Measure drift, response to change, and agreement between formats."`
+}
+
+func main() { command.Serve(plugin, &verbs{}) }

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/emotion"
+	"github.com/tutti-midi/tutti/models/metrics"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newEngine(options sdk.Options) *engine.Engine {
+	return engine.New(must(engine.InProcess(plugin, options)))
+}
+
+func minuet() []music.Event {
+	return must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples", "tunes", "minuet.mid"))).Events()
+}
+
+func needSynth(t *testing.T) {
+	if dataset.DebianSynth.Check() != nil {
+		testenv.Missing(t, "fluidsynth and timgm6mb-soundfont")
+	}
+}
+
+func TestFrameSizeChangesNothing(t *testing.T) {
+	needSynth(t)
+	e, sound := newEngine(sdk.Options{"target": "sad"}), must(dataset.DebianSynth.Render(t.Context(), minuet()))
+	for _, piece := range []engine.Piece{engine.MIDI(minuet(), nil), engine.Samples(sound)} {
+		whole := must(e.Classify(t.Context(), piece, engine.Options{Timeline: true}))
+		var small engine.Report
+		live := must(e.Live(t.Context(), engine.LiveOptions{Medium: piece.Medium, Lockstep: true, OnUpdate: func(u engine.Update) {
+			small.Timeline, small.Summary = append(small.Timeline, u.Timeline...), append(small.Summary, u.Summary...)
+		}}))
+		if err := live.Replay(t.Context(), piece, math.Inf(1)); err != nil {
+			t.Fatal(err)
+		}
+		live.End()
+		if engine.Find(whole.Timeline, "emotion", phraseOutput) == nil || !reflect.DeepEqual(whole.Timeline, small.Timeline) {
+			t.Errorf("%s: the timelines differ or have no phrase: %d and %d answers", piece.Medium, len(whole.Timeline), len(small.Timeline))
+		}
+		plain := must(e.Classify(t.Context(), piece, engine.Options{}))
+		if !reflect.DeepEqual(whole.Summary, small.Summary) || !reflect.DeepEqual(whole.Summary, plain.Summary) {
+			t.Errorf("%s: the summaries differ", piece.Medium)
+		}
+	}
+}
+
+func TestTooLittleGivesNoAnswer(t *testing.T) {
+	hiss, rng := make([]float32, 3*music.SampleRate), rand.New(rand.NewPCG(1, 1))
+	for i := range hiss {
+		hiss[i] = 0.002 * float32(rng.NormFloat64())
+	}
+	drums := minuet()
+	for i := range drums {
+		drums[i].Drum = true
+	}
+	for name, piece := range map[string]engine.Piece{
+		"silence": engine.Samples(make([]float32, 3*music.SampleRate)), "hiss": engine.Samples(hiss), "an instant": engine.Samples([]float32{1, -1}),
+		"no notes": engine.MIDI(nil, nil), "drums": engine.MIDI(drums, nil), "two notes": engine.MIDI(engine.FirstNotes(minuet(), 2), nil),
+	} {
+		report := must(newEngine(nil).Classify(t.Context(), piece, engine.Options{Timeline: true}))
+		if len(report.Summary) != 3 || slices.ContainsFunc(append(report.Summary, report.Timeline...), func(p engine.Prediction) bool { return p.Abstain == "" }) {
+			t.Errorf("%s gets an answer: %+v", name, report.Summary)
+		}
+	}
+}
+
+func validSplit(t *testing.T) (data *emotion.Data, midi, recordings []*dataset.Item) {
+	testenv.Program(t, "ffmpeg")
+	data, midi, recordings, err := openSplit(&dataset.EvalFlags{Data: testenv.Data(t, "emotion"), Split: dataset.Valid})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data, midi, recordings
+}
+
+func TestShippedModel(t *testing.T) {
+	data, midi, recordings := validSplit(t)
+	var some []*dataset.Item
+	for i := 0; i < len(recordings); i += 4 {
+		some = append(some, recordings[i])
+	}
+	results := must(emotion.Evaluate(t.Context(), data, slices.Concat(some, midi), newEngine(nil)))
+	deam, emopia := results[0].Scores[0].Moments, results[1].Scores[0]
+	for axis, least := range []float64{0.35, 0.6} {
+		if ccc := metrics.CCC(deam.Rated[axis], deam.Answered[axis]); !(ccc > least) {
+			t.Errorf("%s has a CCC of %.2f", emotion.Axes[axis], ccc)
+		}
+	}
+	if accuracy := emopia.Quadrant.Mean(); emopia.Pieces != 114 || accuracy < 0.58 {
+		t.Errorf("%.2f of %d quadrants are right", accuracy, emopia.Pieces)
+	}
+
+	checker, clips := emotion.Checker{Engine: newEngine(nil)}, must(data.Clips(recordings, 1))
+	if drift := must(checker.Drift(t.Context(), clips[0])); drift > 0.05 {
+		t.Errorf("it drifts by %.3f", drift)
+	}
+	for i, clip := range clips {
+		if seconds := must(checker.Crossover(t.Context(), clip, clips[1-i])); seconds > 4 {
+			t.Errorf("it crosses over after %v s", seconds)
+		}
+	}
+	if whole, _, err := checker.Formats(t.Context(), clips[1]); err != nil || slices.Max(whole) > 0.05 {
+		t.Errorf("the formats differ by %.3f, %v", whole, err)
+	}
+}
+
+func TestEvalScoresWhatClassifyPrints(t *testing.T) {
+	data, _, recordings := validSplit(t)
+	args := []string{"classify", "--plugins", "emotion", "--format", "jsonl"}
+	for _, item := range recordings[:3] {
+		args = append(args, item.File())
+	}
+	var printed []float64
+	for line := range bytes.Lines(must(exec.Command(filepath.Join(testenv.Bin(t), "tutti"), args...).Output())) {
+		var result struct{ Summary []struct{ Value float64 } }
+		if err := json.Unmarshal(line, &result); err != nil {
+			t.Fatal(err)
+		}
+		printed = append(printed, result.Summary[emotion.Arousal].Value)
+	}
+	scored := must(emotion.Evaluate(t.Context(), data, recordings[:3], newEngine(nil)))[0].Scores[0].Whole.Answered[emotion.Arousal]
+	if !slices.EqualFunc(printed, scored, func(a, b float64) bool { return math.Abs(a-b) < 1e-3 }) {
+		t.Errorf("classify prints %v, and eval scores %v", printed, scored)
+	}
+}
+
+func TestScripts(t *testing.T) {
+	testenv.Program(t, "ffmpeg")
+	needSynth(t)
+	params := testenv.Scripts(t, "testdata")
+	params.Condition = func(name string) (bool, error) {
+		build, _ := debug.ReadBuildInfo()
+		return name == "cgo" && slices.Contains(build.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "1"}), nil
+	}
+	testscript.Run(t, params)
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/emotion"
+)
+
+type trainVerb struct {
+	dataset.TrainFlags
+	Epochs int  `default:"8" help:"Passes over the recordings."`
+	Render bool `default:"true" negatable:"" help:"Also learn from the MIDI files rendered with fluidsynth."`
+	dataset.Synth
+}
+
+func (v *trainVerb) Run(ctx context.Context) error {
+	if v.Epochs < 1 {
+		return command.Usage("--epochs must be at least 1")
+	}
+	if err := command.CheckFree(v.Out, v.Force); err != nil {
+		return err
+	}
+	data, err := emotion.OpenData(v.Data)
+	if err != nil {
+		return err
+	}
+	settings := emotion.Training{Seed: v.Seed, Checkpoint: v.Checkpoint, Epochs: v.Epochs}
+	if v.Render {
+		settings.Synth = &v.Synth
+	}
+	model, badFiles := emotion.Train(ctx, data, settings)
+	if dataset.Fatal(badFiles) {
+		return badFiles
+	}
+	weights, err := model.Encode()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(v.Write(weights), badFiles)
+}
