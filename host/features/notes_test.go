@@ -72,7 +72,7 @@ func TestSoundingGivesOneRowForEachChange(t *testing.T) {
 	sounding := extractOne(t, script("0 on 0, 0 on 64, 0 on 127, 1 down 64, 2 off 64, 3 up 64, 4 off 0, 4 off 127"), features.Sounding)
 	var got []string
 	for i, time := range sounding.Times {
-		got = append(got, fmt.Sprint(time, slices.Collect(features.SoundingAt(sounding, i).All())))
+		got = append(got, fmt.Sprintf("%g %v", time, slices.Collect(features.SoundingAt(sounding, i).All())))
 	}
 	if want := "0 [C-1 E4 G9], 3 [C-1 G9], 4 []"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %s", got, want)
