@@ -1,7 +1,9 @@
 GO ?= go
 DATA ?= ../shared/data
+PREFIX ?= $(HOME)/.local
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build demo test test-alsa lint generate clean
+.PHONY: build demo test test-alsa lint generate install dist clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
@@ -22,6 +24,13 @@ lint: ## check the source; needs golangci-lint
 
 generate: ## rewrite the protocol's code; needs protoc, protoc-gen-go and protoc-gen-go-grpc
 	$(GO) generate ./...
+
+install: build ## copy the executables to PREFIX/bin
+	mkdir -p "$(PREFIX)/bin"
+	install bin/tutti* "$(PREFIX)/bin"
+
+dist: ## write an archive for each of PLATFORMS to dist/
+	$(GO) run ./host/internal/dist dist $(PLATFORMS)
 
 clean:
 	rm -rf bin dist

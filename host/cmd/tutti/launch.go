@@ -9,6 +9,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/internal/settings"
 	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/sdk/command"
@@ -60,16 +61,33 @@ func (f *pluginFlags) instances() ([]supervisor.Instance, error) {
 	if len(all) == 0 {
 		return nil, errNoPlugins()
 	}
+	defaults, err := settings.Load()
+	if err != nil {
+		return nil, err
+	}
+	for key, value := range defaults.Options {
+		if err := set(all, key+"="+value); err != nil {
+			command.Warn("%s: %v", settings.Path(), err)
+		}
+	}
 	for _, setting := range f.Set {
 		if err := set(all, setting); err != nil {
 			return nil, err
 		}
 	}
-	if len(f.Plugins) == 0 {
-		return all, nil
+	if len(f.Plugins) > 0 {
+		return choose(all, f.Plugins)
 	}
-	var chosen []supervisor.Instance
-	for _, name := range f.Plugins {
+	if len(defaults.Plugins) > 0 {
+		if all, err = choose(all, defaults.Plugins); err != nil {
+			return nil, fmt.Errorf("%s: %w", settings.Path(), err)
+		}
+	}
+	return all, nil
+}
+
+func choose(all []supervisor.Instance, names []string) (chosen []supervisor.Instance, err error) {
+	for _, name := range names {
 		instance, err := findPlugin(all, name)
 		if err != nil {
 			return nil, err

@@ -24,12 +24,19 @@ type commands struct {
 	Features featuresCommand `cmd:"" help:"Write the features that plugins get."`
 	Plugins  pluginsCommand  `cmd:"" help:"Manage plugins."`
 
+	Doctor     doctorCommand     `cmd:"" help:"Check the installation, the plugins and the devices."`
+	Completion completionCommand `cmd:"" help:"Print a script that completes commands in your shell."`
+
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
 func main() {
 	parser := command.Parser("tutti", description, &commands{}, kong.Vars{"version": "tutti " + sdk.Version})
 	args := os.Args[1:]
+	if len(args) > 0 && args[0] == command.CompleteVerb {
+		complete(parser, args[1:])
+		return
+	}
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}

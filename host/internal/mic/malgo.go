@@ -12,6 +12,9 @@ import (
 	"github.com/tutti-midi/tutti/host/audio"
 )
 
+// Built reports whether this build can open a microphone.
+const Built = true
+
 // queueLength is how many of the device's buffers, of some 20 ms each, may wait for the reader.
 const queueLength = 256
 

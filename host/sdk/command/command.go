@@ -5,8 +5,10 @@ package command
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -47,6 +49,10 @@ func Parser(name, description string, grammar any, options ...kong.Option) *kong
 func Run(parser *kong.Kong, args []string) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
+	}
+	if args[0] == CompleteVerb {
+		fmt.Println(strings.Join(Complete(parser, args[1:]), "\n"))
+		return ExitOK
 	}
 	parsed, err := parser.Parse(args)
 	if err != nil {

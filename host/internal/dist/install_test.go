@@ -1,0 +1,80 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/tutti-midi/tutti/internal/testenv"
+)
+
+func run(t *testing.T, folder string, args ...string) {
+	t.Helper()
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir = folder
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %v\n%s", args, err, output)
+	}
+}
+
+// checkInstalled classifies a tune as a new user, and expects an answer from every bundled plugin.
+func checkInstalled(t *testing.T, bin, tunes string) {
+	t.Helper()
+	cmd := exec.Command(filepath.Join(bin, "tutti"), "classify", "--format", "jsonl", filepath.Join(tunes, "minuet.mid"))
+	cmd.Dir, cmd.Stderr = t.TempDir(), os.Stderr
+	cmd.Env = []string{"HOME=" + cmd.Dir}
+	output, err := cmd.Output()
+	if err != nil || !json.Valid(output) {
+		t.Fatalf("%v: %s", err, output)
+	}
+	bundled, _ := filepath.Glob(filepath.Join(testenv.Root(), "plugins", "tutti-*"))
+	if len(bundled) == 0 {
+		t.Fatal("no bundled plugins")
+	}
+	for _, folder := range bundled {
+		if name := strings.TrimPrefix(filepath.Base(folder), "tutti-"); !bytes.Contains(output, []byte(`"plugin":"`+name+`"`)) {
+			t.Errorf("%s did not answer: %s", name, output)
+		}
+	}
+}
+
+func TestInstallFromAnArchive(t *testing.T) {
+	folder := t.TempDir()
+	t.Chdir(testenv.Root())
+	if err := release(folder, []string{runtime.GOOS + "/" + runtime.GOARCH}); err != nil {
+		t.Fatal(err)
+	}
+	sums, _ := os.ReadFile(filepath.Join(folder, "SHA256SUMS"))
+	sum, name, _ := strings.Cut(strings.TrimSpace(string(sums)), "  ")
+	if archive, err := os.ReadFile(filepath.Join(folder, name)); err != nil || fmt.Sprintf("%x", sha256.Sum256(archive)) != sum {
+		t.Errorf("the checksum is wrong: %v", err)
+	}
+	run(t, folder, "tar", "xzf", name)
+	top := filepath.Join(folder, strings.TrimSuffix(name, ".tar.gz"))
+	checkInstalled(t, filepath.Join(top, "bin"), filepath.Join(top, "examples", "tunes"))
+	if licences, _ := os.ReadFile(filepath.Join(top, "THIRD-PARTY-LICENSES.txt")); !bytes.Contains(licences, []byte("Mozilla Public License")) {
+		t.Error("go-plugin's licence is missing")
+	}
+}
+
+func TestInstallFromAClone(t *testing.T) {
+	git, folder := testenv.Program(t, "git"), t.TempDir()
+	if _, err := os.Stat(filepath.Join(testenv.Root(), ".git")); err != nil {
+		testenv.Missing(t, "a git checkout")
+	}
+	run(t, folder, git, "clone", "--quiet", "--depth", "1", "file://"+testenv.Root(), "clone")
+	run(t, filepath.Join(folder, "clone"), "make", "install", "PREFIX="+filepath.Join(folder, "my apps"))
+	if err := os.RemoveAll(filepath.Join(folder, "clone")); err != nil {
+		t.Fatal(err)
+	}
+	checkInstalled(t, filepath.Join(folder, "my apps", "bin"), filepath.Join(testenv.Root(), "examples", "tunes"))
+}
