@@ -1,9 +1,10 @@
 GO ?= go
 DATA ?= ../shared/data
+FUZZTIME ?= 20s
 PREFIX ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build demo test test-alsa lint generate install dist clean
+.PHONY: build demo test test-alsa lint generate race fuzz install dist clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
@@ -21,6 +22,14 @@ test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/midi.md
 lint: ## check the source; needs golangci-lint
 	$(GO) vet ./...
 	golangci-lint run
+
+race: build ## run the tests under the race detector
+	DATA=$(DATA) $(GO) test -race -timeout 30m ./...
+
+fuzz: ## run every fuzz target for FUZZTIME
+	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		$(GO) test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME); \
+	done
 
 generate: ## rewrite the protocol's code; needs protoc, protoc-gen-go and protoc-gen-go-grpc
 	$(GO) generate ./...
