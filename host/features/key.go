@@ -1,8 +1,7 @@
 package features
 
 import (
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
+	"math"
 
 	"github.com/tutti-midi/tutti/host/music"
 )
@@ -47,10 +46,26 @@ var keyProfiles = func() (profiles [music.KeyCount][12]float64) {
 }()
 
 func standardise(weights *[12]float64) {
-	floats.AddConst(-stat.Mean(weights[:], nil), weights[:])
-	if length := floats.Norm(weights[:], 2); length > 1e-12 {
-		floats.Scale(1/length, weights[:])
+	var mean float64
+	for _, weight := range weights {
+		mean += weight / 12
 	}
+	for class := range weights {
+		weights[class] -= mean
+	}
+	if length := math.Sqrt(dot12(weights, weights)); length > 1e-12 {
+		for class := range weights {
+			weights[class] /= length
+		}
+	}
+}
+
+// dot12 stands in for gonum's Dot, which would move its arguments to the heap.
+func dot12(x, y *[12]float64) (sum float64) {
+	for i := 0; i < 12; i += 4 {
+		sum += x[i]*y[i] + x[i+1]*y[i+1] + x[i+2]*y[i+2] + x[i+3]*y[i+3]
+	}
+	return sum
 }
 
 // BestKey returns the key whose profile correlates best with a weight for each
@@ -58,7 +73,7 @@ func standardise(weights *[12]float64) {
 func BestKey(weights [12]float64) (key music.Key, fit float64) {
 	standardise(&weights)
 	for index := range keyProfiles {
-		if r := floats.Dot(keyProfiles[index][:], weights[:]); r > fit {
+		if r := dot12(&keyProfiles[index], &weights); r > fit {
 			key, fit = music.KeyAt(index), r
 		}
 	}
