@@ -1,0 +1,90 @@
+package melody
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
+)
+
+// Note is all that the model sees of a note.
+type Note struct {
+	Time  float64 // of the key press, in seconds
+	Pitch music.Pitch
+}
+
+// A gap is the time from one note's start to the next's. The model hears no
+// gap outside these limits, and counts in usualGap until it has heard one.
+const (
+	shortestGap = 0.02
+	longestGap  = 20
+	usualGap    = 0.35
+)
+
+func boundGap(seconds float64) float64 { return min(max(seconds, shortestGap), longestGap) }
+
+// A history is what is known of a tune at its latest note, before anything is
+// learnt. It holds no pointers, so a copy is a snapshot. The zero value is empty.
+type history struct {
+	count               int
+	time                float64
+	elapsed             float32 // since the first note
+	first, pitch        int
+	interval, earlier   int     // the steps to this note and to the one before
+	gap                 float32 // before this note, in seconds
+	logGap, earlierGap  float32 // log2 of that, and of the one before
+	meanGap             float32 // running mean of logGap
+	tally               tally
+	memory              memory
+	longEcho, shortEcho echo
+}
+
+func (h *history) add(note Note) {
+	pitch, gap := int(note.Pitch), usualGap
+	if h.count == 0 {
+		h.first, h.pitch = pitch, pitch
+	} else {
+		gap = boundGap(note.Time - h.time)
+		h.elapsed += float32(gap)
+	}
+	h.earlier, h.interval = h.interval, pitch-h.pitch
+	h.time, h.pitch, h.gap = note.Time, pitch, float32(gap)
+	h.earlierGap, h.logGap = h.logGap, log2(h.gap)
+	h.meanGap += (h.logGap - h.meanGap) / float32(min(max(h.count, 1), 24))
+	h.tally.add(h)
+	h.memory.add(h)
+	h.count++
+}
+
+// class counts the semitones from the first note's pitch class up to a pitch's.
+// Counting from there, not from C, makes the model the same in every key.
+func (h *history) class(pitch int) int { return (pitch - h.first + 12*12) % 12 }
+
+// degree counts the semitones from the tonic up to the latest note.
+func (h *history) degree() int { return (h.class(h.pitch) + 12 - int(h.tally.key.Tonic)) % 12 }
+
+func log2(x float32) float32 { return float32(math.Log(float64(x)) * math.Log2E) }
+
+func nearest(x float32) int { return int(math.Floor(float64(x) + 0.5)) }
+
+func clamp[T int | float32](x, limit T) T { return min(max(x, -limit), limit) }
+
+func flag(set bool) float32 {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// greatest returns the first of the greatest values, searching block by block with the vector kernel.
+func greatest(values []float32) (index int, value float32) {
+	const block = 64
+	value = values[0]
+	for first := 0; first < len(values); first += block {
+		if top := kernel.Max(values[first:min(first+block, len(values))]); top > value {
+			index, value = first, top
+		}
+	}
+	return index + slices.Index(values[index:], value), value
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/melody"
+	"github.com/tutti-midi/tutti/models/melody/compose"
+)
+
+type composeVerb struct {
+	From  string  `arg:"" optional:"" name:"opening" help:"A MIDI file to continue."`
+	Out   string  `required:"" placeholder:"FILE" help:"Where to write the tune."`
+	Force bool    `help:"Replace the file if it exists."`
+	Seed  *uint64 `placeholder:"N" help:"The same seed and flags give the same tune. By default, a new one."`
+	BPM   float64 `name:"bpm" placeholder:"110" help:"The tempo in quarter notes a minute."`
+	planFlags
+}
+
+const usualBPM = 110
+
+func (v *composeVerb) Run() error {
+	if v.BPM != 0 && !(v.BPM >= 20 && v.BPM <= 400) {
+		return command.Usage("--bpm must be from 20 to 400")
+	}
+	page, err := v.page()
+	if err != nil {
+		return err
+	}
+	plan, err := v.plan(page.Metre, page.Opening)
+	if err != nil {
+		return err
+	}
+	model, err := melody.Load(v.Model)
+	if err != nil {
+		return err
+	}
+	seed := *cmp.Or(v.Seed, new(rand.Uint64N(1e6)))
+	tune, err := compose.New(model).Compose(plan, seed)
+	if err != nil {
+		return command.Hint(err, "allow more pitches or intervals, or widen --range")
+	}
+	var file bytes.Buffer
+	if err := page.Write(&file, plan, tune); err != nil {
+		return err
+	}
+	if err := command.WriteFile(v.Out, file.Bytes(), v.Force); err != nil {
+		return err
+	}
+	fmt.Print(spell(plan, tune))
+	command.Say("wrote %s: %d bars of %d/%d in %s, seed %d", v.Out, plan.Bars, plan.Metre.Beats, plan.Metre.Unit, plan.Key.Display(), seed)
+	return nil
+}
+
+func (v *composeVerb) page() (*compose.Page, error) {
+	metre, err := v.metre()
+	if err != nil {
+		return nil, err
+	}
+	if v.From == "" {
+		return compose.Blank(cmp.Or(metre, commonTime), cmp.Or(v.BPM, usualBPM)), nil
+	}
+	file, err := midifile.ReadFile(v.From)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", v.From, err)
+	}
+	for _, warning := range file.Warnings {
+		command.Warn("%s: %s", v.From, warning)
+	}
+	page, err := compose.After(file, metre, v.BPM)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", v.From, err)
+	}
+	return page, nil
+}
+
+// spell writes each note as its name and length in sixteenths, four bars to a line.
+func spell(plan *compose.Plan, tune []compose.Note) string {
+	var text strings.Builder
+	bar := plan.Metre.Steps()
+	for _, note := range tune {
+		text.WriteString(plan.Key.Spell(note.Pitch.Class()) + octave(plan, note) + ":" + strconv.Itoa(note.Length))
+		switch end := note.Start + note.Length; {
+		case end == plan.Bars*bar || end > 0 && end%(4*bar) == 0:
+			text.WriteString(" |\n")
+		case end%bar == 0:
+			text.WriteString(" | ")
+		default:
+			text.WriteString(" ")
+		}
+	}
+	return text.String()
+}
+
+// octave goes by the letter, so that the B below middle C is Cb4.
+func octave(plan *compose.Plan, note compose.Note) string {
+	accidentals := plan.Key.Spell(note.Pitch.Class())[1:]
+	return strconv.Itoa((int(note.Pitch)-strings.Count(accidentals, "#")+strings.Count(accidentals, "b"))/12 - 1)
+}

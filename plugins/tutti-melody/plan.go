@@ -1,0 +1,203 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/melody"
+	"github.com/tutti-midi/tutti/models/melody/compose"
+)
+
+// planFlags are the constraints that compose and calibrate share.
+type planFlags struct {
+	Bars         int     `default:"16" help:"The length in bars."`
+	Metre        string  `aliases:"meter" placeholder:"4/4" help:"The time signature."`
+	Key          string  `placeholder:"KEY" help:"Such as G or Em. By default, that of the chords, pitches or opening, or else C."`
+	Scale        string  `xor:"allowed" placeholder:"NAME" help:"Keep to a scale on the key's tonic, such as major, dorian, pentatonic or blues."`
+	Pitches      string  `xor:"allowed" placeholder:"C,D,E" help:"Keep to these pitch classes."`
+	Range        string  `placeholder:"A3-A5" help:"The lowest and highest pitch."`
+	Chords       string  `placeholder:"\"C Am F G\"" help:"A chord a bar, repeated as needed; or bars between |, which their chords share."`
+	XMax         float64 `name:"x-max" default:"0.05" help:"Use only the classes at least this share as likely as the best. 0 takes most risks and 1 none."`
+	XMaxPitch    string  `name:"x-max-pitch" placeholder:"C=0.2,F#=2" help:"X_max for single pitch classes. Above 1, a class is never used."`
+	XMaxInterval string  `name:"x-max-interval" placeholder:"leap-up=2" help:"X_max for step-up, step-down, skip-up, skip-down, leap-up or leap-down."`
+	Model        string  `placeholder:"FILE" help:"Use this model in place of the bundled one."`
+}
+
+// metre returns the zero Metre if none is given.
+func (f *planFlags) metre() (compose.Metre, error) {
+	if f.Metre == "" {
+		return compose.Metre{}, nil
+	}
+	metre, err := compose.ParseMetre(f.Metre)
+	return metre, inFlag("metre", err)
+}
+
+var commonTime = compose.Metre{Beats: 4, Unit: 4}
+
+// plan reads the flags. Its errors are those of usage.
+func (f *planFlags) plan(metre compose.Metre, opening *compose.Opening) (*compose.Plan, error) {
+	p := &compose.Plan{Bars: f.Bars, Metre: metre, Opening: opening, XMax: compose.Everywhere(f.XMax)}
+	if !(f.XMax >= 0 && f.XMax <= 1) {
+		return nil, inFlag("x-max", fmt.Errorf("%v is not from 0 to 1", f.XMax))
+	}
+	err := cmp.Or(
+		inFlag("chords", f.readChords(p)),
+		inFlag("pitches", f.readPitches(p)),
+		inFlag("key", f.readKey(p)),
+		inFlag("scale", f.readScale(p)),
+		inFlag("range", f.readRange(p)),
+		inFlag("x-max-pitch", readThresholds(f.XMaxPitch, p.XMax.Classes[:], parseClass)),
+		inFlag("x-max-interval", readThresholds(f.XMaxInterval, p.XMax.Intervals[:], parseInterval)),
+	)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Check(); err != nil {
+		return nil, command.Usage("%w", err)
+	}
+	return p, nil
+}
+
+func inFlag(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return command.Usage("--%s: %w", name, err)
+}
+
+// items splits a list at commas, semicolons and spaces.
+func items(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
+}
+
+func (f *planFlags) readChords(p *compose.Plan) error {
+	bars := items(f.Chords)
+	if strings.Contains(f.Chords, "|") {
+		bars = strings.Split(f.Chords, "|")
+	}
+	for _, bar := range bars {
+		var chords []music.Chord
+		for _, symbol := range items(bar) {
+			chord, err := music.ParseChord(symbol)
+			if err != nil {
+				return err
+			}
+			chords = append(chords, chord)
+		}
+		if len(chords) > 0 {
+			p.Chords = append(p.Chords, chords)
+		}
+	}
+	return nil
+}
+
+func (f *planFlags) readPitches(p *compose.Plan) error {
+	for _, name := range items(f.Pitches) {
+		class, err := parseClass(name)
+		if err != nil {
+			return err
+		}
+		p.Allowed = p.Allowed.With(music.PitchClass(class))
+	}
+	return nil
+}
+
+func (f *planFlags) readKey(p *compose.Plan) (err error) {
+	var weights [12]float64
+	switch {
+	case f.Key != "":
+		p.Key, err = music.ParseKey(f.Key)
+		return err
+	case p.Opening != nil:
+		p.Key = melody.KeyOf(p.Opening.Notes)
+		return nil
+	case len(p.Chords) > 0:
+		for _, chord := range slices.Concat(p.Chords[0][:1], slices.Concat(p.Chords...)) { // the first counts twice
+			for class := range chord.Classes().All() {
+				weights[class]++
+			}
+			weights[chord.Root] += 0.5
+		}
+	case p.Allowed != 0:
+		for class := range p.Allowed.All() {
+			weights[class]++
+		}
+		first, _ := parseClass(items(f.Pitches)[0])
+		weights[first] += 2
+	}
+	p.Key, _ = features.BestKey(weights)
+	return nil
+}
+
+func (f *planFlags) readScale(p *compose.Plan) error {
+	if f.Scale == "" {
+		return nil
+	}
+	scale, ok := compose.Scales[slug(f.Scale)]
+	if !ok {
+		return fmt.Errorf("%q is not one of: %s", f.Scale, strings.Join(slices.Sorted(maps.Keys(compose.Scales)), ", "))
+	}
+	p.Allowed, p.Key.Minor = scale.Add(int(p.Key.Tonic)), scale.Has(3)
+	return nil
+}
+
+func (f *planFlags) readRange(p *compose.Plan) (err error) {
+	if f.Range == "" {
+		p.Low, p.High = compose.UsualRange(p.Opening)
+		return nil
+	}
+	low, high, ok := strings.Cut(f.Range, "-")
+	if !ok {
+		return fmt.Errorf("%q is not a range such as C4-G5", f.Range)
+	}
+	if p.Low, err = music.ParsePitch(low); err != nil {
+		return err
+	}
+	p.High, err = music.ParsePitch(high)
+	p.Low, p.High = min(p.Low, p.High), max(p.Low, p.High)
+	return err
+}
+
+func readThresholds(list string, thresholds []float64, indexOf func(name string) (int, error)) error {
+	for _, item := range items(list) {
+		name, text, _ := strings.Cut(item, "=")
+		value, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(value >= 0) {
+			return fmt.Errorf("%q is not a name, = and a number from 0 up", item)
+		}
+		index, err := indexOf(name)
+		if err != nil {
+			return err
+		}
+		thresholds[index] = value
+	}
+	return nil
+}
+
+func parseClass(name string) (int, error) {
+	class, rest, ok := music.CutNote(name)
+	if !ok || rest != "" {
+		return 0, fmt.Errorf("%q is not a pitch class such as C, F# or Bb", name)
+	}
+	return int(class), nil
+}
+
+func parseInterval(name string) (int, error) {
+	names := texts(len(melody.IntervalLabels), func(i int) string { return slug(melody.IntervalLabels[i]) })
+	if i := slices.Index(names, slug(name)); i >= 0 {
+		return i, nil
+	}
+	return 0, fmt.Errorf("%q is not one of: %s", name, strings.Join(names, ", "))
+}
+
+func slug(name string) string {
+	return strings.NewReplacer(" ", "-", "_", "-").Replace(strings.ToLower(strings.TrimSpace(name)))
+}

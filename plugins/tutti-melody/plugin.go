@@ -1,0 +1,67 @@
+package main
+
+import (
+	"strconv"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/melody"
+)
+
+var plugin = sdk.Plugin{
+	Info: sdk.Info{
+		Name:    "melody",
+		Title:   "The next note, and how typical a tune is",
+		Version: sdk.Version,
+		Options: []sdk.Option{{Name: "model", Help: "weights made by tutti melody train", File: true}},
+	},
+	Load: load,
+}
+
+func load(options sdk.Options) (*sdk.Model, error) {
+	model, err := melody.Load(options["model"])
+	if err != nil {
+		return nil, err
+	}
+	return &sdk.Model{
+		Spec: sdk.Spec{
+			Version: model.Version,
+			Inputs:  []sdk.Input{{Medium: features.MIDI, Features: []features.ID{features.Melody, features.Grid, features.Beat}}},
+			Outputs: outputs(),
+		},
+		Start: func(session sdk.Session) sdk.Listener { return newListener(model, session) },
+	}, nil
+}
+
+// longestDuration is the last label of next_duration, which takes in all longer ones.
+const longestDuration = 16
+
+func outputs() []sdk.Output {
+	detail := func(id, title string, labels []string) sdk.Output {
+		return sdk.Output{ID: id, Title: title, Kind: sdk.Class, Scope: sdk.TimelineOnly, Labels: labels, Hint: &sdk.Hint{Show: sdk.Detail}}
+	}
+	duration := detail(melody.DurationOutput, "Sixteenths until the next note", texts(longestDuration, func(i int) string { return strconv.Itoa(i + 1) }))
+	duration.Labels[longestDuration-1] += "+"
+	return []sdk.Output{
+		{
+			ID: melody.PitchOutput, Title: "Next note", Kind: sdk.Class, Scope: sdk.TimelineOnly, Hint: &sdk.Hint{Show: sdk.Pitches},
+			Labels: texts(128, strconv.Itoa), Names: texts(128, func(i int) string { return music.Pitch(i).String() }),
+		},
+		{ID: melody.SurpriseOutput, Title: "Surprise", Kind: sdk.Number, Max: 10, Unit: "bits", Hint: &sdk.Hint{Show: sdk.OnNote}},
+		{ID: melody.TypicalityOutput, Title: "Typicality", Kind: sdk.Number, Max: 100, Unit: "%"},
+		detail(melody.ClassOutput, "Next pitch class, if the pitch changes", texts(12, func(i int) string { return music.PitchClass(i).String() })),
+		detail(melody.IntervalOutput, "Next interval, if the pitch changes", melody.IntervalLabels[:]),
+		duration,
+		detail(melody.BeginOutput, "A note begins on the next sixteenth", []string{"no", melody.Yes}),
+		detail(melody.ChangeOutput, "The pitch changes on the next sixteenth", []string{"no", melody.Yes}),
+	}
+}
+
+func texts(count int, text func(int) string) []string {
+	all := make([]string, count)
+	for i := range all {
+		all[i] = text(i)
+	}
+	return all
+}
