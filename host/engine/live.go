@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -28,6 +29,10 @@ type LiveOptions struct {
 	OnUpdate func(Update)
 	// OnEvents, if set, gets the events with their times, after the plugins. It must not block or keep the slice.
 	OnEvents func([]music.Event)
+	// OnSound, if set, gets the samples in the same way.
+	OnSound func([]float32)
+	// OnReset, if set, gets the time of each Reset, in order with the events. It must not block.
+	OnReset func(time float64)
 	// Lockstep makes Feed wait for each plugin in turn, so that a run is repeatable.
 	Lockstep bool
 }
@@ -49,6 +54,7 @@ type Live struct {
 	samples  int
 	shifted  []music.Event
 	ended    bool
+	resumed  chan struct{} // nil unless paused
 }
 
 // Live begins a session. It lasts until End, or until ctx is cancelled, which drops unanswered input.
@@ -60,7 +66,7 @@ func (e *Engine) Live(ctx context.Context, options LiveOptions) (*Live, error) {
 	if len(l.followers) == 0 {
 		return nil, fmt.Errorf("none of the plugins in use takes %s input", options.Medium)
 	}
-	l.Reset()
+	l.forget()
 	if !options.Lockstep {
 		for _, f := range l.followers {
 			l.following.Go(f.follow)
@@ -82,22 +88,47 @@ func (l *Live) Reset() {
 	if l.ended {
 		return
 	}
+	l.forget()
+	if l.options.OnReset != nil {
+		l.options.OnReset(l.now)
+	}
+}
+
+func (l *Live) forget() {
 	l.origin, l.pipeline = l.now, features.NewPipeline(l.engine.Settings)
 	for _, f := range l.followers {
 		f.reset(f.plugin.request(l.pipeline, l.options.Medium), l.origin)
 	}
 }
 
-// Play gives events that happen now, and sets their times.
+// Resolution is the step in seconds of the times that Play gives. As a power
+// of two, it lets a MIDI file hold them exactly.
+const Resolution = 1.0 / 8192
+
+// Play gives events that happen now, and sets their times. Only keys struck
+// from low to high share a time, since a file keeps no other order within an instant.
 func (l *Live) Play(events ...music.Event) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	// Two calls never share a time, so that events which do share a frame.
-	now := max(time.Since(l.started).Seconds(), l.now+1e-6)
+	now := max(math.Floor(time.Since(l.started).Seconds()/Resolution)*Resolution, l.now+Resolution)
 	for i := range events {
+		if i > 0 && !rises(&events[i-1], &events[i]) {
+			now += Resolution
+		}
 		events[i].Time = now
 	}
 	l.feed(features.Block{Time: now, Events: events})
+}
+
+func rises(from, to *music.Event) bool {
+	return from.Kind == music.NoteOn && to.Kind == music.NoteOn && from.Number < to.Number
+}
+
+// Time returns how many seconds the session has heard.
+func (l *Live) Time() float64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.now
 }
 
 // tickSeconds is how often time moves on when nothing is played.
@@ -157,6 +188,9 @@ func (l *Live) feed(block features.Block) {
 	}
 	if len(events) > 0 && l.options.OnEvents != nil {
 		l.options.OnEvents(events)
+	}
+	if len(block.Samples) > 0 && l.options.OnSound != nil {
+		l.options.OnSound(block.Samples)
 	}
 	if l.options.Lockstep {
 		for _, f := range l.followers {

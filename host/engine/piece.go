@@ -21,6 +21,8 @@ type Piece struct {
 	// Blocks yields the piece in order, with End set on the last block. A block
 	// is valid until the next. Each pass begins afresh, or yields an error if it cannot.
 	Blocks iter.Seq2[*Block, error]
+	// Resets are the times, in order, after which [Live.Replay] resets the session.
+	Resets []float64
 }
 
 // Block is a stretch of music or of a table.
@@ -43,6 +45,14 @@ func MIDI(events []music.Event, grid *music.Grid) Piece {
 				return
 			}
 		}
+	}}
+}
+
+// Take makes a piece of a recorded live session, which was reset at some times and heard nothing after its end.
+func Take(events []music.Event, resets []float64, end float64) Piece {
+	events, _ = splitAfter(events, end)
+	return Piece{Medium: features.MIDI, Resets: resets, Blocks: func(yield func(*Block, error) bool) {
+		yield(&Block{Block: features.Block{Time: end, Events: events, End: true}}, nil)
 	}}
 }
 

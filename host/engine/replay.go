@@ -13,7 +13,7 @@ import (
 // Moments cuts a piece into the blocks that live play would give: one for each
 // time at which something happens, and one on each tick of the clock. None has End set.
 func (p Piece) Moments(yield func(features.Block, error) bool) {
-	ticks, samples := 0, 0
+	ticks, samples, now := 0, 0, 0.0
 	for block, err := range p.Blocks {
 		if err != nil {
 			yield(features.Block{}, err)
@@ -25,14 +25,17 @@ func (p Piece) Moments(yield func(features.Block, error) bool) {
 				return
 			}
 		}
-		for rest := block.Events; len(rest) > 0; {
-			moment := features.Block{Time: rest[0].Time}
+		for rest := block.Events; len(rest) > 0 || p.Medium == features.MIDI && now < block.Time; {
+			moment := features.Block{Time: block.Time}
+			if len(rest) > 0 {
+				moment.Time = rest[0].Time
+			}
 			if tick := float64(ticks+1) * tickSeconds; tick <= moment.Time {
 				moment.Time = tick
 				ticks++
 			}
 			moment.Events, rest = splitAfter(rest, moment.Time)
-			if !yield(moment, nil) {
+			if now = moment.Time; !yield(moment, nil) {
 				return
 			}
 		}
@@ -42,7 +45,7 @@ func (p Piece) Moments(yield func(features.Block, error) bool) {
 // Replay plays a piece into the session at some multiple of its own speed. At
 // an infinite speed it does not wait for the clock, so use it with Lockstep.
 func (l *Live) Replay(ctx context.Context, piece Piece, speed float64) error {
-	started := time.Now()
+	started, resets := time.Now(), piece.Resets
 	for moment, err := range piece.Moments {
 		if err != nil {
 			return err
@@ -53,10 +56,44 @@ func (l *Live) Replay(ctx context.Context, piece Piece, speed float64) error {
 			case <-ctx.Done():
 			}
 		}
-		if ctx.Err() != nil {
+		if started = started.Add(l.sitOutPause(ctx)); ctx.Err() != nil {
 			return ctx.Err()
+		}
+		for ; len(resets) > 0 && resets[0] < moment.Time; resets = resets[1:] {
+			if resets[0] > l.Time() {
+				l.Feed(features.Block{Time: resets[0]})
+			}
+			l.Reset()
 		}
 		l.Feed(moment)
 	}
 	return nil
+}
+
+// Pause holds Replay where it is, or lets it go on.
+func (l *Live) Pause(paused bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if paused && l.resumed == nil {
+		l.resumed = make(chan struct{})
+	} else if !paused && l.resumed != nil {
+		close(l.resumed)
+		l.resumed = nil
+	}
+}
+
+// sitOutPause returns how long it waited.
+func (l *Live) sitOutPause(ctx context.Context) time.Duration {
+	l.mu.Lock()
+	resumed := l.resumed
+	l.mu.Unlock()
+	if resumed == nil {
+		return 0
+	}
+	began := time.Now()
+	select {
+	case <-resumed:
+	case <-ctx.Done():
+	}
+	return time.Since(began)
 }

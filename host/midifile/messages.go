@@ -97,6 +97,8 @@ func (p *player) meta(c *cursor, kind uint8, b []byte) {
 			return
 		}
 		p.setMetre(c.tick, int(b[0]), 1<<b[1])
+	case metaPrivate:
+		p.mark(c, b)
 	case metaPort:
 		if len(b) < 1 {
 			p.faults[badMeta]++

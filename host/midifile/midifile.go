@@ -41,6 +41,7 @@ type File struct {
 	Grid     music.Grid
 	Warnings []string // one for each kind of fault that was mended
 	Duration float64  // seconds until the last track ends
+	Take     *Take    // nil unless tutti recorded the file
 }
 
 // Events returns the notes and controls as one stream, in the order that

@@ -15,6 +15,7 @@ type player struct {
 	clock
 	faults   faults
 	duration float64
+	take     *Take
 	ports    [16]*port // the first is always there
 	notes    []music.Note
 	controls []music.Event
@@ -140,7 +141,7 @@ func (p *player) finish() *File {
 	}
 	*room = File{
 		Notes: handOver(room.Notes, p.notes), Controls: handOver(room.Controls, p.controls),
-		Grid: p.grid, Warnings: p.faults.warnings(), Duration: p.duration,
+		Grid: p.grid, Warnings: p.faults.warnings(), Duration: p.duration, Take: p.take,
 	}
 	return room
 }

@@ -35,6 +35,21 @@ func (it Item) Piece(firstNotes int) (engine.Piece, []string, error) {
 	return engine.MIDI(events, &file.Grid), file.Warnings, nil
 }
 
+// Replay is Piece for playing live: a take that tutti recorded keeps its resets and its closing silence.
+func (it Item) Replay() (engine.Piece, []string, error) {
+	if it.Medium == features.Audio {
+		return it.Piece(0)
+	}
+	file, err := it.MIDI()
+	switch {
+	case err != nil:
+		return engine.Piece{}, nil, err
+	case file.Take != nil && file.Take.End > 0:
+		return engine.Take(file.Events(), file.Take.Resets, file.Take.End), file.Warnings, nil
+	}
+	return engine.MIDI(file.Events(), nil), file.Warnings, nil
+}
+
 // MIDI reads the item as a MIDI file.
 func (it Item) MIDI() (*midifile.File, error) {
 	if it.Path != "" {

@@ -1,0 +1,157 @@
+// Package record keeps live play in a MIDI file that survives a kill, and that
+// replays as exactly the events and times that the plugins heard.
+package record
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+
+	"gitlab.com/gomidi/midi/v2"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/receiver"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+const (
+	division = 0.5 / engine.Resolution // at 120 quarter notes a minute
+	maxDelta = 1<<28 - 1
+
+	// A take stops a little short of what tutti can read.
+	maxSeconds = midifile.MaxSeconds - 1
+	maxBytes   = midifile.MaxBytes / 2
+)
+
+var (
+	tempo      = []byte{0xff, 0x51, 3, 0x07, 0xa1, 0x20}
+	emptyText  = []byte{0xff, 0x01, 0}
+	endOfTrack = []byte{0xff, 0x2f, 0}
+
+	errFull = fmt.Errorf("a take holds at most %d hours and %d MB", midifile.MaxSeconds/3600, maxBytes>>20)
+)
+
+// Recorder writes one take. It is not safe for concurrent use.
+type Recorder struct {
+	file     file
+	track    track // not yet in the file
+	encoder  receiver.Encoder
+	messages []midi.Message
+	held     [16][128]int32
+	err      error
+}
+
+// Create begins a take. It replaces an existing file only with force.
+func Create(path string, force bool) (*Recorder, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("cannot record to %s, which is not a plain file", path)
+	}
+	created, err := command.Create(path, force)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{file: file{os: created}}
+	r.track.add(0, tempo)
+	if r.file.path, err = filepath.EvalSymlinks(path); err == nil {
+		err = r.Flush()
+	}
+	if err != nil {
+		return nil, errors.Join(err, created.Close())
+	}
+	return r, nil
+}
+
+// Add takes an event, no earlier than the one before.
+func (r *Recorder) Add(e music.Event) {
+	if !r.fits(e.Time) {
+		return
+	}
+	switch held := &r.held[e.Channel&15][e.Number&127]; {
+	case e.Kind >= music.Clock:
+		r.track.add(e.Time, midifile.Mark(e.Kind).Message())
+		return
+	case e.Kind == music.NoteOn:
+		*held++
+	case e.Kind == music.NoteOff && *held > 0:
+		*held--
+	}
+	r.messages = r.encoder.Append(r.messages[:0], e)
+	for _, m := range r.messages {
+		if m[0] == 0xf0 { // in a file, system exclusive has a length
+			m = append(appendQuantity([]byte{0xf0}, int64(len(m)-1)), m[1:]...)
+		}
+		r.track.add(e.Time, m)
+	}
+}
+
+// Reset marks a reset of the session.
+func (r *Recorder) Reset(time float64) {
+	if r.fits(time) {
+		r.track.add(time, midifile.ResetMark.Message())
+	}
+}
+
+func (r *Recorder) fits(time float64) bool {
+	if r.err == nil && (time > maxSeconds || r.file.used > maxBytes) {
+		r.err = errors.Join(r.Flush(), errFull)
+	}
+	return r.err == nil
+}
+
+// Flush writes what has been added. After an error the take stays as it was, and grows no more.
+func (r *Recorder) Flush() error {
+	if r.err == nil && len(r.track.data) > 0 {
+		r.err = r.file.add(r.track.data)
+		r.track.data = r.track.data[:0]
+	}
+	return r.err
+}
+
+// Close ends the take at a time, releases the keys that are still down, and drops the spare room.
+func (r *Recorder) Close(time float64) error {
+	defer func() { _ = r.file.os.Close() }()
+	if r.err != nil {
+		return r.err
+	}
+	time = min(time, maxSeconds)
+	r.track.add(time, midifile.EndMark.Message())
+	for channel := range r.held {
+		for key, presses := range r.held[channel] {
+			for range presses {
+				r.track.add(time+engine.Resolution, midi.NoteOff(uint8(channel), uint8(key)))
+			}
+		}
+	}
+	r.track.add(time, endOfTrack)
+	return r.file.replace(r.track.data)
+}
+
+// suddenEnd is how a take ends if it is never closed: half a second after its last event, all notes go off.
+func suddenEnd() []byte {
+	var t track
+	t.add(0, midifile.EndMark.Message())
+	for channel := range uint8(16) {
+		t.add(0.5, midi.ControlChange(channel, midi.AllNotesOff, 0))
+	}
+	t.add(0, endOfTrack)
+	return t.data
+}
+
+// track is a stretch of a file's track.
+type track struct {
+	data []byte
+	tick int64
+}
+
+// add appends a message at a time, or with the last one if that is later.
+func (t *track) add(time float64, message []byte) {
+	delta := max(int64(math.Round(time/engine.Resolution))-t.tick, 0)
+	for t.tick += delta; delta > maxDelta; delta -= maxDelta {
+		t.data = append(appendQuantity(t.data, maxDelta), emptyText...)
+	}
+	t.data = append(appendQuantity(t.data, delta), message...)
+}
