@@ -16,7 +16,8 @@ import (
 const pollTime = 200 * time.Millisecond
 
 // Listen hands on an input's events as they arrive, until ctx is done, and
-// then returns nil. It fails only if the port cannot be opened at the start.
+// then releases its keys and returns nil. It fails only if the port cannot be
+// opened at the start.
 //
 // onStatus, which may be nil, is told true once the port is open. If the device
 // is unplugged, its keys and pedals are released and onStatus is told false,
@@ -79,8 +80,8 @@ func follow(ctx context.Context, in drivers.In, device *device[drivers.In], poll
 	}
 	stop()
 	_ = in.Close()
+	r.releaseAll()
 	if ctx.Err() == nil {
-		r.releaseAll()
 		defer onStatus(false)
 	}
 	r.close()
