@@ -9,8 +9,8 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 build: ## put tutti and its plugins in bin/
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
 
-demo: build ## show what tutti hears in an example tune
-	bin/tutti classify examples/tunes/minuet.mid
+demo: build ## replay an example tune into the dashboard
+	bin/tutti live --replay examples/tunes/minuet.mid
 
 test: build ## run the tests
 	DATA=$(DATA) $(GO) test ./...

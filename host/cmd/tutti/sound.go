@@ -16,7 +16,7 @@ import (
 )
 
 func microphone() source {
-	return source{medium: features.Audio, play: func(ctx context.Context, live *engine.Live) error {
+	return source{name: "microphone", medium: features.Audio, play: func(ctx context.Context, live *engine.Live) error {
 		device, err := mic.Open()
 		if err != nil {
 			return command.Hint(err, "pipe a recorder in, as in: arecord -t raw -f cd | tutti live --pcm s16le:44100:2")
@@ -28,7 +28,7 @@ func microphone() source {
 }
 
 func (f *sourceFlags) rawAudio() (source, error) {
-	lockstep := strings.EqualFold(f.Speed, "max")
+	lockstep := f.atFullSpeed()
 	if f.Port != "" || f.Replay != "" || f.Mic || f.Speed != "" && !lockstep {
 		return source{}, command.Usage("--pcm reads standard input as it comes: it takes no other source, and no speed but max")
 	}
@@ -36,7 +36,7 @@ func (f *sourceFlags) rawAudio() (source, error) {
 	if err != nil {
 		return source{}, command.Usage("--pcm: %w", err)
 	}
-	return source{medium: features.Audio, lockstep: lockstep, play: func(ctx context.Context, live *engine.Live) error {
+	return source{name: standardInput, medium: features.Audio, lockstep: lockstep, play: func(ctx context.Context, live *engine.Live) error {
 		return playRaw(ctx, live, os.Stdin, format)
 	}}, nil
 }

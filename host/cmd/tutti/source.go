@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,8 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
+
+const standardInput = "standard input"
 
 // sourceFlags say where live music comes from.
 type sourceFlags struct {
@@ -31,12 +34,20 @@ type sourceFlags struct {
 
 // source plays into a live session until it runs out or ctx is cancelled.
 type source struct {
+	name     string
 	medium   features.Medium
 	lockstep bool
+	pausable bool
 	play     func(ctx context.Context, live *engine.Live) error
+
+	port        *ports.Port  // that it begins with, if it listens to one
+	switchboard *switchboard // if the user can change the port
 }
 
-func (f *sourceFlags) source() (source, error) {
+func (f *sourceFlags) atFullSpeed() bool { return strings.EqualFold(f.Speed, "max") }
+
+// source checks the flags. An interactive source goes on without a port, and lets the user change it.
+func (f *sourceFlags) source(interactive bool) (source, error) {
 	switch {
 	case f.Channel != nil && (*f.Channel < 1 || *f.Channel > 16):
 		return source{}, command.Usage("--channel must be from 1 to 16")
@@ -51,7 +62,9 @@ func (f *sourceFlags) source() (source, error) {
 	case f.Mic:
 		return microphone(), nil
 	case f.Stdin:
-		return f.keyboard(func(ctx context.Context, play func([]music.Event)) error { return ports.Read(ctx, os.Stdin, play) }), nil
+		return f.keyboard(standardInput, func(ctx context.Context, play func([]music.Event)) error { return ports.Read(ctx, os.Stdin, play) }), nil
+	case interactive:
+		return f.anyPort()
 	}
 	return f.port()
 }
@@ -65,8 +78,8 @@ func (f *sourceFlags) onChannel(events []music.Event) []music.Event {
 }
 
 // keyboard makes a source of events that arrive as they happen.
-func (f *sourceFlags) keyboard(listen func(context.Context, func([]music.Event)) error) source {
-	return source{medium: features.MIDI, play: func(ctx context.Context, live *engine.Live) error {
+func (f *sourceFlags) keyboard(name string, listen func(context.Context, func([]music.Event)) error) source {
+	return source{name: name, medium: features.MIDI, play: func(ctx context.Context, live *engine.Live) error {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		go live.KeepTime(ctx)
@@ -85,7 +98,7 @@ func (f *sourceFlags) port() (source, error) {
 	} else if err != nil {
 		return source{}, command.Hint(command.Usage("%w", err), "choose one with --port")
 	}
-	return f.keyboard(func(ctx context.Context, play func([]music.Event)) error {
+	s := f.keyboard(port.Name, func(ctx context.Context, play func([]music.Event)) error {
 		return ports.Listen(ctx, port, play, func(connected bool) {
 			if connected {
 				command.Say("listening to %s", port.Name)
@@ -93,7 +106,23 @@ func (f *sourceFlags) port() (source, error) {
 				command.Warn("%s is unplugged; waiting for it", port.Name)
 			}
 		})
-	}), nil
+	})
+	s.port = &port
+	return s, nil
+}
+
+func (f *sourceFlags) anyPort() (source, error) {
+	board := newSwitchboard()
+	s := f.keyboard("", board.run)
+	if s.switchboard = board; f.Port != "" {
+		named, err := f.port()
+		if err != nil {
+			return source{}, err
+		}
+		s.port, board.chosen = named.port, true
+		board.choose(*named.port)
+	}
+	return s, nil
 }
 
 func (f *sourceFlags) replay() (source, error) {
@@ -105,7 +134,7 @@ func (f *sourceFlags) replay() (source, error) {
 	if item.Medium == features.Table {
 		return source{}, command.Usage("%s is a table, which cannot be played", f.Replay)
 	}
-	piece, warnings, err := item.Piece(0)
+	piece, warnings, err := item.Replay()
 	if err != nil {
 		return source{}, fmt.Errorf("%s: %w", f.Replay, err)
 	}
@@ -123,7 +152,7 @@ func (f *sourceFlags) replay() (source, error) {
 			}
 		}
 	}
-	return source{medium: piece.Medium, lockstep: math.IsInf(speed, 1), play: func(ctx context.Context, live *engine.Live) error {
+	return source{name: filepath.Base(f.Replay), medium: piece.Medium, lockstep: math.IsInf(speed, 1), pausable: true, play: func(ctx context.Context, live *engine.Live) error {
 		if err := live.Replay(ctx, piece, speed); err != nil {
 			return fmt.Errorf("%s: %w", f.Replay, err)
 		}

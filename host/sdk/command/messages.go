@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 )
@@ -45,7 +46,20 @@ func Warn(format string, args ...any) { Say("warning: "+format, args...) }
 
 // Say prints one line to standard error, above the progress bar if there is one.
 func Say(format string, args ...any) {
-	Above(func() { fmt.Fprintln(os.Stderr, "tutti: "+Printable(fmt.Sprintf(format, args...))) })
+	line := Printable(fmt.Sprintf(format, args...))
+	if show := diversion.Load(); show != nil {
+		(*show)(line)
+		return
+	}
+	Above(func() { fmt.Fprintln(os.Stderr, "tutti: "+line) })
+}
+
+var diversion atomic.Pointer[func(string)]
+
+// Divert hands every message to a view that has taken over the terminal, until restore is called.
+func Divert(show func(line string)) (restore func()) {
+	diversion.Store(&show)
+	return func() { diversion.Store(nil) }
 }
 
 // Printable escapes whatever a terminal would act on, so that outside text shows as one line of text.

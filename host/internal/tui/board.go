@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// remembered is how many of an output's answers a trail or a history can show.
+const remembered = 160
+
+// board is all that the dashboard knows of the music and the plugins.
+type board struct {
+	panels  []*panel
+	keys    keys
+	resetAt float64
+}
+
+// keys are the pitches that are down, and those that sound, which pedals add to.
+type keys struct{ held, sounding music.PitchSet }
+
+// panel is what one plugin has said.
+type panel struct {
+	plugin   *engine.Plugin
+	accent   colour
+	readings []*reading
+
+	err      error // nil while it answers
+	restarts int
+	latency  time.Duration   // the median of the last second
+	recent   []time.Duration // since then
+}
+
+// reading is what one output has said.
+type reading struct {
+	*sdk.Output
+	past []*engine.Prediction // oldest first
+	// Once an output has explained itself, it keeps the rows for that, so that the layout holds still.
+	evidence int
+	remarks  bool
+}
+
+func newBoard(plugins []*engine.Plugin) *board {
+	b := &board{resetAt: -1}
+	for i, plugin := range plugins {
+		p := &panel{plugin: plugin, accent: accents[i%len(accents)]}
+		for j := range plugin.Spec.Outputs {
+			if output := &plugin.Spec.Outputs[j]; output.Scope != sdk.SummaryOnly {
+				p.readings = append(p.readings, &reading{Output: output})
+			}
+		}
+		b.panels = append(b.panels, p)
+	}
+	return b
+}
+
+// hear takes in an update, and reports whether it changes the picture.
+func (b *board) hear(u *engine.Update) (changed bool) {
+	i := slices.IndexFunc(b.panels, func(p *panel) bool { return p.plugin == u.Plugin })
+	if i < 0 {
+		return false
+	}
+	p := b.panels[i]
+	changed = u.Err != nil || p.err != nil || len(u.Timeline) > 0
+	if p.err = u.Err; u.Recovered {
+		p.restarts++
+	} else if u.Err == nil {
+		p.recent = append(p.recent, u.Latency)
+	}
+	if u.Time <= b.resetAt { // it was under way at the reset
+		return changed
+	}
+	for _, prediction := range u.Timeline {
+		if r := p.reading(prediction.Output); r != nil {
+			r.add(&prediction)
+		}
+	}
+	return changed
+}
+
+func (r *reading) add(p *engine.Prediction) {
+	r.past = append(r.past[max(len(r.past)+1-remembered, 0):], p)
+	r.evidence, r.remarks = max(r.evidence, len(p.Evidence)), r.remarks || p.Remark != ""
+}
+
+// last returns the answer that holds, or nil if there is none or the plugin abstains.
+func (r *reading) last() *engine.Prediction {
+	if len(r.past) == 0 || r.past[len(r.past)-1].Abstain != "" {
+		return nil
+	}
+	return r.past[len(r.past)-1]
+}
+
+// excuse says why there is no answer.
+func (r *reading) excuse() string {
+	if len(r.past) == 0 {
+		return "–"
+	}
+	return "– " + r.past[len(r.past)-1].Abstain
+}
+
+func (r *reading) shows(show sdk.Show) bool { return r.Hint != nil && r.Hint.Show == show }
+
+func (p *panel) reading(id string) *reading {
+	if i := slices.IndexFunc(p.readings, func(r *reading) bool { return r.ID == id }); i >= 0 {
+		return p.readings[i]
+	}
+	return nil
+}
+
+func (b *board) reset(time float64) {
+	b.resetAt = time
+	for _, p := range b.panels {
+		for _, r := range p.readings {
+			r.past = nil
+		}
+	}
+}
+
+// settle brings the latencies up to date.
+func (b *board) settle() {
+	for _, p := range b.panels {
+		if slices.Sort(p.recent); len(p.recent) > 0 {
+			p.latency, p.recent = p.recent[len(p.recent)/2], p.recent[:0]
+		}
+	}
+}
+
+// snapshot returns a copy that later updates leave alone. A past is only ever appended to, so it can be shared.
+func (b *board) snapshot() *board {
+	still := &board{keys: b.keys}
+	for _, p := range b.panels {
+		copied := *p
+		copied.readings = nil
+		for _, r := range p.readings {
+			copied.readings = append(copied.readings, new(*r))
+		}
+		still.panels = append(still.panels, &copied)
+	}
+	return still
+}

@@ -1,0 +1,217 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+const (
+	leastPanelWidth  = 26
+	leastPanelHeight = 9
+	leastCardWidth   = 40
+	slowLatency      = 100 * time.Millisecond
+)
+
+// overview draws a panel for each plugin on a page of some size, which it lengthens if they need more.
+func overview(page canvas, panels []*panel, width, height int) canvas {
+	rows := arrange(panels, width, height)
+	page = page.blank(width, max(height, len(rows)*leastPanelHeight))
+	for i, row := range rows {
+		top, bottom := page.height*i/len(rows), page.height*(i+1)/len(rows)
+		spare, x := width-widthOfRow(row, leastPanelWidth), 0
+		for j, p := range row {
+			w := leastPanelWidth + p.sideWidth() + spare*(j+1)/len(row) - spare*j/len(row)
+			p.draw(page.part(x, top, w, bottom-top))
+			x += w
+		}
+	}
+	return page
+}
+
+// arrange deals the panels into rows, so that they are about three times as wide as they are high.
+func arrange(panels []*panel, width, height int) (best [][]*panel) {
+	bestSize := -1
+	for unit := leastPanelWidth; best == nil || unit <= width; unit++ {
+		var rows [][]*panel
+		for _, p := range panels {
+			if n := len(rows) - 1; n >= 0 && widthOfRow(rows[n], unit)+unit+p.sideWidth() <= width {
+				rows[n] = append(rows[n], p)
+			} else {
+				rows = append(rows, []*panel{p})
+			}
+		}
+		rowHeight := height / max(len(rows), 1)
+		if size := min(unit, 3*rowHeight); best == nil || size > bestSize && rowHeight >= leastPanelHeight {
+			best, bestSize = append(rows, nil)[:len(rows)], size
+		}
+	}
+	return best
+}
+
+func widthOfRow(row []*panel, unit int) (width int) {
+	for _, p := range row {
+		width += unit + p.sideWidth()
+	}
+	return width
+}
+
+// side returns the fretboard, which is narrow enough to stand beside the other outputs, or nil.
+func (p *panel) side() *reading {
+	i := slices.IndexFunc(p.readings, func(r *reading) bool { return r.shows(sdk.Fretboard) && fretboardWidth(r.Hint) <= leastPanelWidth })
+	if i < 0 {
+		return nil
+	}
+	return p.readings[i]
+}
+
+func (p *panel) sideWidth() int {
+	if side := p.side(); side != nil {
+		return fretboardWidth(side.Hint)
+	}
+	return 0
+}
+
+// draw shows as much of a plugin's outputs as fits.
+func (p *panel) draw(c canvas) {
+	inside := c.box(p.plugin.Name, p.accent)
+	p.drawHealth(c.part(c.width/3, 0, c.width-c.width/3-1, 1))
+	if p.err != nil {
+		inside.paragraph(style{ink: red}, p.err.Error())
+		return
+	}
+	side := p.side()
+	if side != nil {
+		x := inside.width - p.sideWidth()
+		p.widget(side, p.sideWidth()).draw(inside.part(x+1, 0, inside.width, inside.height))
+		c.part(x+fretMargin+2, c.height-1, p.sideWidth()-2, 1).text(0, 0, faint, " "+side.title()+" ")
+		inside = inside.until(x)
+	}
+	var claims []claim
+	for _, r := range p.readings {
+		if r == side {
+			continue
+		}
+		minor := r.shows(sdk.Detail) || p.isAxis(r)
+		claims = append(claims, claim{widget: p.widget(r, inside.width), minor: minor})
+		if reasons := r.reasons(inside.width); len(reasons.heights) > 0 && !minor {
+			claims = append(claims, claim{widget: reasons, aside: true})
+		}
+	}
+	if left := stack(inside, claims); left > 0 {
+		c.until(c.width-1).right(c.height-1, faint, fmt.Sprintf(" %d more: tab ", left))
+	}
+}
+
+// isAxis reports whether a plane already shows an output.
+func (p *panel) isAxis(r *reading) bool {
+	return slices.ContainsFunc(p.readings, func(plane *reading) bool {
+		return plane.shows(sdk.Plane) && plane.Kind != sdk.Point && (plane.Hint.X == r.ID || plane.Hint.Y == r.ID)
+	})
+}
+
+func (p *panel) drawHealth(c canvas) {
+	light, ink, words := "●", green, fmt.Sprintf("%.1f ms", p.latency.Seconds()*1000)
+	switch {
+	case p.err != nil:
+		light, ink, words = "×", red, "restarting"
+	case p.latency >= slowLatency:
+		light, ink, words = "▲", amber, fmt.Sprintf("%d ms", p.latency.Milliseconds())
+	case p.latency == 0:
+		words = "ready"
+	}
+	if p.restarts > 0 && p.err == nil {
+		words += fmt.Sprintf(" ↻%d", p.restarts)
+	}
+	c.set(c.right(0, faint, "   "+words+" ")+1, 0, style{ink: ink}, light)
+}
+
+// claim is a widget's share of a panel's rows.
+type claim struct {
+	widget
+	minor  bool // it gets a row only once the others are well served
+	aside  bool // it explains the claim before
+	height int
+}
+
+// grow takes the claim to its next height, if that is within a limit and there are rows to spare.
+func (c *claim) grow(limit int, spare *int) bool {
+	i, _ := slices.BinarySearch(c.heights, c.height+1)
+	if i == len(c.heights) || c.heights[i] > limit || c.heights[i]-c.height > *spare {
+		return false
+	}
+	*spare -= c.heights[i] - c.height
+	c.height = c.heights[i]
+	return true
+}
+
+// stack shares out the rows in rounds and draws the widgets. It returns how many major ones got none.
+func stack(c canvas, claims []claim) (left int) {
+	spare := c.height
+	round := func(limit func(*claim) int) (grew bool) {
+		for i := range claims {
+			grew = claims[i].grow(limit(&claims[i]), &spare) || grew
+		}
+		return grew
+	}
+	for _, limits := range []struct{ major, picture, aside, minor int }{
+		{1, 1, 0, 0}, {1, 6, 0, 0}, {4, 6, 0, 0}, {4, 12, 2, 0}, {5, 12, 2, 1}, {c.height, c.height, c.height, 1},
+	} {
+		for round(func(c *claim) int {
+			switch {
+			case c.minor:
+				return limits.minor
+			case c.aside:
+				return limits.aside
+			case c.shows(sdk.Headline), c.shows(sdk.Plane), c.shows(sdk.Map):
+				return limits.picture
+			}
+			return limits.major
+		}) {
+		}
+	}
+	y, above := 0, 0
+	for _, claim := range claims {
+		if claim.height == 0 {
+			if !claim.minor && !claim.aside {
+				left++
+			}
+			continue
+		}
+		if y > 0 && spare > 0 && !claim.aside && max(above, claim.height) > 1 {
+			y, spare = y+1, spare-1
+		}
+		claim.draw(c.part(0, y, c.width, claim.height))
+		y, above = y+claim.height, claim.height
+	}
+	return left
+}
+
+// closeUp draws every output of one plugin in full, each on a card, on a page as long as that takes.
+func closeUp(page canvas, p *panel, width, height int) canvas {
+	type card struct {
+		body, reasons widget
+		x, y          int
+	}
+	tallest := func(w widget) int { return slices.Max(append(w.heights, 0)) }
+	ends := make([]int, max(min(width/leastCardWidth, len(p.readings), 3), 1))
+	cardWidth, cards := width/len(ends), []card(nil)
+	for _, r := range p.readings {
+		column := slices.Index(ends, slices.Min(ends))
+		next := card{p.widget(r, cardWidth-4), r.reasons(cardWidth - 4), column * cardWidth, ends[column]}
+		cards, ends[column] = append(cards, next), ends[column]+tallest(next.body)+tallest(next.reasons)+2
+	}
+	page = page.blank(width, max(height, 1+slices.Max(ends)))
+	heading := page.until(width - 18)
+	heading.text(heading.text(1, 0, style{ink: p.accent, bold: true}, p.plugin.Name)+2, 0, faint, p.plugin.Info.Title)
+	p.drawHealth(page)
+	for _, card := range cards {
+		rows := tallest(card.body)
+		inside := page.part(card.x, 1+card.y, cardWidth, rows+tallest(card.reasons)+2).box(card.body.ID, p.accent)
+		card.body.draw(inside.part(0, 0, inside.width, rows))
+		card.reasons.draw(inside.below(rows))
+	}
+	return page
+}

@@ -1,0 +1,200 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/report"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// A widget draws one output, by its kind and hint alone.
+type widget struct {
+	*reading
+	heights []int // at which it draws well, from the least
+	draw    func(c canvas)
+}
+
+const (
+	mostBars     = 8
+	mostEvidence = 4
+)
+
+// widget chooses how to draw an output at some width. A hint that does not suit the kind is passed over.
+func (p *panel) widget(r *reading, width int) widget {
+	d := drawing{r, style{ink: p.accent}}
+	switch {
+	case r.shows(sdk.Headline):
+		return widget{r, []int{1, 4}, d.headline}
+	case r.shows(sdk.Fretboard):
+		return widget{r, []int{1, fretboardHeight}, d.fretboard}
+	case r.shows(sdk.Plane), r.Kind == sdk.Point:
+		return widget{r, append([]int{1}, upTo(4, min(width/3, 19))...), p.plane(d).draw}
+	case r.Kind == sdk.Number && (r.shows(sdk.History) || r.shows(sdk.OnNote)):
+		return widget{r, upTo(1, 4), d.number}
+	case r.Kind == sdk.Number:
+		return widget{r, []int{1}, d.number}
+	case r.Kind == sdk.Text:
+		return widget{r, upTo(1, 2+60/max(width, 1)), d.words}
+	case r.shows(sdk.Map) && width >= leastMapWidth:
+		return widget{r, append([]int{1}, upTo(3, d.bars()+1+mapHeight(width))...), d.atlas}
+	}
+	return widget{r, append([]int{1}, upTo(3, d.bars()+1)...), d.class}
+}
+
+func upTo(first, last int) (numbers []int) {
+	for n := first; n <= last; n++ {
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// reasons draws what an output says beside its answer. Its heights are empty if it has never said any.
+func (r *reading) reasons(width int) widget {
+	rows := min(r.evidence, mostEvidence)
+	if r.remarks {
+		rows += 1 + 60/max(width, 1)
+	}
+	return widget{r, upTo(1, rows), func(c canvas) {
+		p := r.last()
+		if p == nil {
+			return
+		}
+		if p.Remark != "" {
+			c = c.below(c.paragraph(style{ink: amber}, p.Remark))
+		}
+		for y, e := range p.Evidence {
+			sign := "+ "
+			if e.Weight < 0 {
+				sign = "− "
+			}
+			c.text(0, y, faint, sign+e.Text)
+		}
+	}}
+}
+
+// drawing is an output with its plugin's colour.
+type drawing struct {
+	*reading
+	accent style
+}
+
+func (r *reading) title() string { return cmp.Or(r.Title, r.ID) }
+
+// caption writes the title and the answer on the top row, before some figure, and returns the room between them.
+func (d drawing) caption(c canvas, figure string) (room canvas) {
+	answer, s := d.excuse(), faint
+	if p := d.last(); p != nil {
+		answer, s = report.Answer(p), strong
+	}
+	if figure != "" && widthOf(d.title()+answer+figure)+2 <= c.width {
+		c = c.until(c.right(0, faint, figure) - 1)
+	}
+	x := c.until(max(c.width-widthOf(answer)-1, c.width/2)).text(0, 0, faint, d.title())
+	return c.part(c.text(x+1, 0, s, answer)+1, 0, c.width, 1)
+}
+
+func (d drawing) odds() string {
+	if p := d.last(); p != nil && len(p.Probabilities) > 0 {
+		return report.Percent(p.Probability(p.Label))
+	}
+	return ""
+}
+
+// bars is how many are worth drawing.
+func (d drawing) bars() int {
+	if len(d.Labels) == 0 {
+		return mostBars / 2
+	}
+	return min(len(d.Labels), mostBars)
+}
+
+func (d drawing) class(c canvas) {
+	p := d.last()
+	switch {
+	case c.height < 3:
+		d.caption(c, d.odds())
+	case p == nil:
+		c.text(0, 0, faint, d.title())
+		c.below(1).paragraph(faint, d.excuse())
+	default:
+		d.caption(c, "")
+		d.choices(c.below(1), p.Ranked())
+	}
+}
+
+// choices draws a bar for each of the likeliest labels and, with the history hint, how it has moved.
+func (d drawing) choices(c canvas, ranked []engine.Choice) {
+	const figure = len(" 100%")
+	names := 4
+	for _, name := range slices.Concat(d.Names, d.Labels[len(d.Names):], d.last().Labels[len(d.Labels):]) {
+		names = max(names, widthOf(name))
+	}
+	names = min(names, (c.width-figure)*2/3)
+	for y, choice := range ranked[:min(len(ranked), c.height, d.bars())] {
+		if choice.Probability < 0.005 {
+			break
+		}
+		ink := faint
+		if choice.Label == d.last().Label {
+			ink = plain
+		}
+		c.until(names).text(0, y, ink, choice.Name)
+		c.right(y, ink, report.Percent(choice.Probability))
+		room := c.part(names+1, y, c.width-names-figure, 1)
+		if d.shows(sdk.History) && room.width >= 16 {
+			d.history(room.until(room.width/2-1), func(p *engine.Prediction) float64 { return p.Probability(choice.Label) })
+			room = room.part(room.width/2, 0, room.width, 1)
+		}
+		room.bar(d.accent, choice.Probability)
+	}
+}
+
+// history draws a column for each past answer, with the latest on the right.
+func (d drawing) history(c canvas, share func(*engine.Prediction) float64) {
+	for age := range min(c.width, len(d.past)) {
+		if p := d.past[len(d.past)-1-age]; p.Abstain == "" {
+			c.column(c.width-1-age, d.accent, share(p))
+		}
+	}
+}
+
+func (d drawing) number(c canvas) {
+	p, note := d.last(), ""
+	if p != nil && d.shows(sdk.OnNote) && len(p.Pitches) > 0 {
+		note = music.Pitch(p.Pitches[0]).String()
+	}
+	room := d.caption(c, note)
+	low, high := d.span(func(p *engine.Prediction) float64 { return p.Value })
+	share := func(p *engine.Prediction) float64 { return (p.Value - low) / (high - low) }
+	if c.height > 1 {
+		d.history(c.below(1), share)
+	} else if gauge := c.width - 26; p != nil && d.Min < d.Max && gauge >= 4 && room.width >= gauge {
+		room.part(room.width-gauge, 0, gauge, 1).bar(d.accent, share(p))
+	}
+}
+
+// span returns the output's range or, if it declares none, that of its answers.
+func (r *reading) span(value func(*engine.Prediction) float64) (low, high float64) {
+	if r.Min < r.Max {
+		return r.Min, r.Max
+	}
+	for _, p := range r.past {
+		low, high = min(low, value(p)), max(high, value(p))
+	}
+	if low == high {
+		return -1, 1
+	}
+	return low, high
+}
+
+func (d drawing) words(c canvas) {
+	if p := d.last(); p != nil && c.height > 1 && widthOf(d.title()+report.Answer(p)) >= c.width {
+		c.text(0, 0, faint, d.title())
+		c.below(1).paragraph(plain, report.Answer(p))
+	} else {
+		d.caption(c, "")
+	}
+}
