@@ -1,0 +1,179 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/style"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var bundled = sync.OnceValue(func() *engine.Engine { return engine.New(must(engine.InProcess(plugin, nil))) })
+
+func classify(piece engine.Piece, options engine.Options) *engine.Report {
+	return must(bundled().Classify(context.Background(), piece, options))
+}
+
+// tune returns an example tune's notes, starting at a time.
+func tune(name string, start float64) []music.Note {
+	notes := must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples", "tunes", name+".mid"))).Notes
+	for i := range notes {
+		notes[i].Start += start
+		notes[i].End += start
+	}
+	return notes
+}
+
+func pieceOf(notes ...[]music.Note) engine.Piece {
+	return engine.MIDI(music.Events(slices.Concat(notes...), nil), nil)
+}
+
+func TestTheSizeOfFramesChangesNothing(t *testing.T) {
+	large := pieceOf(tune("minuet", 0), tune("prelude", 200))
+	small := engine.Piece{Medium: features.MIDI, Blocks: func(yield func(*engine.Block, error) bool) {
+		var last float64
+		for block, err := range large.Moments {
+			if last = block.Time; !yield(&engine.Block{Block: block}, err) {
+				return
+			}
+		}
+		yield(&engine.Block{Block: features.Block{Time: last, End: true}}, nil)
+	}}
+	summary := classify(large, engine.Options{}).Summary
+	for _, options := range []engine.Options{{Timeline: true}, {AsLive: true}} {
+		want := classify(large, options)
+		if got := classify(small, options); len(want.Timeline) < 30 || !reflect.DeepEqual(got, want) {
+			t.Errorf("%+v: small frames give %d predictions, and large ones %d, or other ones", options, len(got.Timeline), len(want.Timeline))
+		}
+		if !reflect.DeepEqual(want.Summary, summary) {
+			t.Errorf("%+v changes the summary", options)
+		}
+	}
+}
+
+func TestLiveAnswersFollowEachNoteAndStartAfresh(t *testing.T) {
+	const restart = 300
+	minuet := tune("minuet", restart)
+	report := classify(pieceOf(tune("prelude", 0), minuet), engine.Options{AsLive: true})
+	periods := slices.DeleteFunc(report.Timeline, func(p engine.Prediction) bool { return p.Output != style.Period || p.Time < restart })
+	for _, note := range minuet {
+		if !slices.ContainsFunc(periods, func(p engine.Prediction) bool { return p.Time >= note.Start && p.Time < note.Start+0.25 }) {
+			t.Fatalf("no answer follows the note at %v s", note.Start)
+		}
+	}
+	if periods[0].Abstain != style.TooFewNotes {
+		t.Errorf("after the silence it says %+v", periods[0])
+	}
+	alone, last := classify(pieceOf(minuet), engine.Options{}).Summary[0], periods[len(periods)-1]
+	if last.Label != "baroque" || math.Abs(last.Probability("baroque")-alone.Probability("baroque")) > 0.02 || len(last.Evidence) == 0 {
+		t.Errorf("the minuet ends with %+v, and alone gets %+v", last.Prediction, alone.Prediction)
+	}
+}
+
+func TestItAbstainsWithAReason(t *testing.T) {
+	var drums, scale []music.Note
+	for i := range 60 {
+		start, step := float64(i)/4, min(i%14, 14-i%14)
+		drums = append(drums, music.Note{Start: start, End: start + 0.1, Pitch: 36, Velocity: 80, Channel: 9, Drum: true})
+		scale = append(scale, music.Note{Start: start, End: start + 0.24, Pitch: []music.Pitch{60, 62, 64, 65, 67, 69, 71, 72}[step], Velocity: 80})
+	}
+	for reason, notes := range map[string][]music.Note{style.NoNotes: drums, style.TooFewNotes: scale[:5], style.Unfamiliar: scale} {
+		summary := classify(pieceOf(notes), engine.Options{}).Summary
+		if len(summary) != 3 || slices.ContainsFunc(summary, func(p engine.Prediction) bool { return p.Abstain != reason }) {
+			t.Errorf("want %q three times, got %+v", reason, summary)
+		}
+	}
+}
+
+// validSample is the valid split's results, for whole pieces and openings.
+func validSample(t *testing.T) (*dataset.Set, []style.Result) {
+	set := must(dataset.Open(testenv.Data(t, "style")))
+	return set, must(style.Evaluate(context.Background(), bundled(), must(set.Split(dataset.Valid)), []style.View{whole, opening}))
+}
+
+func TestTheBundledModelOnValid(t *testing.T) {
+	set, results := validSample(t)
+	for view, least := range map[style.View]float64{whole: 0.89, opening: 0.72} {
+		if got := style.GuessesOf(set, results, view, style.Period).Confusion(style.Periods).Balanced(); got < least {
+			t.Errorf("%s: balanced accuracy %.3f, want %v", lengthName(view), got, least)
+		}
+	}
+	periods := style.GuessesOf(set, results, whole, style.Period)
+	for i, school := range style.GuessesOf(set, results, whole, style.School) {
+		if (school.Abstain == "") != (periods[i].Label == "baroque") {
+			t.Errorf("%s is %q, and its school %q", school.Item.Path, periods[i].Label, school.Label)
+		}
+	}
+
+	t.Run("eval hears what classify hears", func(t *testing.T) {
+		for i := 0; i < len(results); i += 60 {
+			path := filepath.Join(t.TempDir(), "piece.mid")
+			if err := os.WriteFile(path, must(io.ReadAll(must(results[i].Item.Open()))), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			for view, flags := range map[style.View][]string{whole: nil, opening: {"--first-notes", "64"}} {
+				run := exec.Command(filepath.Join(testenv.Bin(t), "tutti"), append([]string{"classify", "--plugins", "style", "--format", "jsonl", path}, flags...)...)
+				run.Env = []string{"HOME=" + t.TempDir()}
+				var line struct{ Summary json.RawMessage }
+				if err := json.Unmarshal(must(run.Output()), &line); err != nil {
+					t.Fatal(err)
+				}
+				if want := string(must(json.Marshal(results[i].Summary[view]))); string(line.Summary) != want {
+					t.Errorf("classify gives %s, and eval %s", line.Summary, want)
+				}
+			}
+		}
+	})
+}
+
+// compose is the scripts' command "compose FOLDER KIND COUNT". It writes tunes that move by steps or by leaps.
+func compose(ts *testscript.TestScript, _ bool, args []string) {
+	var count int
+	_, err := fmt.Sscan(args[2], &count)
+	ts.Check(err)
+	ts.Check(os.MkdirAll(ts.MkAbs(args[0]), 0o777))
+	moves := map[string][]int{"steps": {-2, -1, 1, 2}, "leaps": {-7, -5, 5, 7}}[args[1]]
+	for i := range count {
+		rng, pitch := rand.New(rand.NewPCG(uint64(i), uint64(len(args[0])))), 64
+		var notes []music.Note
+		for beat := range 30 {
+			pitch = min(max(pitch+moves[rng.IntN(len(moves))], 30), 100)
+			notes = append(notes, music.Note{Start: float64(beat) / 2, End: float64(beat+1) / 2, Pitch: music.Pitch(pitch), Velocity: 80})
+		}
+		var file strings.Builder
+		ts.Check(midifile.Write(&file, music.Events(notes, nil), nil))
+		ts.Check(os.WriteFile(filepath.Join(ts.MkAbs(args[0]), fmt.Sprint(i, ".mid")), []byte(file.String()), 0o600))
+	}
+}
+
+func TestCommands(t *testing.T) {
+	scripts := testenv.Scripts(t, "testdata")
+	scripts.Cmds = map[string]func(*testscript.TestScript, bool, []string){"compose": compose}
+	testscript.Run(t, scripts)
+}

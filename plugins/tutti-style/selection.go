@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/dataset"
+)
+
+// selection holds the flags that narrow a data set by its columns.
+type selection struct {
+	Only    []string `placeholder:"COLUMN=VALUE" sep:"none" help:"Use only the files that have this value. Can be repeated."`
+	Without []string `placeholder:"COLUMN=VALUE" sep:"none" help:"Leave out the files that have this value. Can be repeated."`
+}
+
+// narrow applies the flags. Values given to --only for one column are alternatives.
+func (s *selection) narrow(set *dataset.Set, items []*dataset.Item) ([]*dataset.Item, error) {
+	only, err := conditions(set, s.Only)
+	if err != nil {
+		return nil, err
+	}
+	without, err := conditions(set, s.Without)
+	if err != nil {
+		return nil, err
+	}
+	for column, values := range only {
+		items = dataset.Filter(items, func(item *dataset.Item) bool { return values[strings.ToLower(item.Get(column))] })
+	}
+	for column, values := range without {
+		items = dataset.Filter(items, func(item *dataset.Item) bool { return !values[strings.ToLower(item.Get(column))] })
+	}
+	if len(items) == 0 {
+		return nil, fmt.Errorf("--only and --without leave no files of %s", set.Path)
+	}
+	return items, nil
+}
+
+// conditions returns the values that are named for each column, in lower case.
+func conditions(set *dataset.Set, flags []string) (map[string]map[string]bool, error) {
+	byColumn := map[string]map[string]bool{}
+	for _, flag := range flags {
+		column, value, ok := strings.Cut(strings.ToLower(flag), "=")
+		if !ok {
+			return nil, command.Usage("%q is not of the form COLUMN=VALUE", flag)
+		}
+		if err := set.Require(column); err != nil {
+			return nil, err
+		}
+		if len(dataset.Filter(set.Items, func(item *dataset.Item) bool { return strings.ToLower(item.Get(column)) == value })) == 0 {
+			return nil, fmt.Errorf("no file of %s has %s", set.Path, flag)
+		}
+		if byColumn[column] == nil {
+			byColumn[column] = map[string]bool{}
+		}
+		byColumn[column][value] = true
+	}
+	return byColumn, nil
+}
