@@ -2,6 +2,8 @@ module github.com/tutti-midi/tutti
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	charm.land/bubbletea/v2 v2.2.0 // indirect
 	github.com/BurntSushi/toml v1.6.0 // indirect

@@ -26,7 +26,7 @@ type batchFlags struct {
 	Paths     []string `arg:"" optional:"" name:"path" help:"Files, folders, zip or tar archives, or - for standard input."`
 	FilesFrom string   `placeholder:"LIST" help:"Take more paths from this file, one a line (- for standard input)."`
 	Out       string   `short:"o" placeholder:"FILE" help:"Write to this file, not to standard output."`
-	Force     bool     `help:"Replace the --out file if it exists."`
+	Force     bool     `help:"Replace an output file that exists."`
 }
 
 func (f *batchFlags) checkInputs() error {
@@ -112,6 +112,7 @@ type written struct {
 	text     []byte
 	warnings []string
 	failures []error
+	then     func() // optional; called in the inputs' order
 }
 
 func (w *written) note(name string, warnings []string, err error) {
@@ -134,6 +135,7 @@ type batch struct {
 	header []byte
 	work   func(inputs.Item) written
 	skip   func(name string) bool // optional
+	finish func() error           // optional; called if the run reaches its end
 }
 
 // run writes each input's text in order, as it comes, and closes the output.
@@ -168,6 +170,9 @@ func (b batch) run(ctx context.Context, out io.WriteCloser) error {
 			command.Report(failure)
 			allWell = false
 		}
+		if w.then != nil {
+			w.then()
+		}
 		command.Above(func() { _, err = out.Write(w.text) })
 		return err
 	}
@@ -177,6 +182,9 @@ func (b batch) run(ctx context.Context, out io.WriteCloser) error {
 			progress.Set(int(done.Add(1)), int(total.Load()))
 			return emit(w)
 		})
+	}
+	if err == nil && b.finish != nil {
+		err = b.finish()
 	}
 	return outcome(errors.Join(err, out.Close()), allWell)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/internal/inputs"
 	"github.com/tutti-midi/tutti/host/internal/report"
+	"github.com/tutti-midi/tutti/host/internal/web"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
@@ -25,7 +27,8 @@ type classifyCommand struct {
 	Timeline   bool    `help:"Give the predictions over time too."`
 	FirstNotes *int    `placeholder:"N" help:"Hear only the first N notes of each MIDI file."`
 	batchFlags
-	Resume bool `help:"Continue the --out file of a run that was stopped."`
+	Resume bool   `help:"Continue the --out file of a run that was stopped."`
+	Report string `placeholder:"FILE.html" help:"Also write one self-contained page with plots."`
 	pluginFlags
 }
 
@@ -34,6 +37,7 @@ func (*classifyCommand) Help() string {
 
   tutti classify song.mid
   tutti classify --timeline --plugins NAME song.mid
+  tutti classify --report report.html songs/
   tutti classify --out results.csv --resume collection.zip more/`
 }
 
@@ -53,8 +57,17 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 	}
 	format := c.format(run)
 	job := batch{batchFlags: &c.batchFlags, media: searchedMedia(e), header: format.Header()}
+	classify := func(ctx context.Context, item inputs.Item) ([]report.Result, func()) {
+		return run.Classify(ctx, item), nil
+	}
+	if c.Report != "" {
+		page := web.NewReport(run)
+		classify, job.finish = page.Classify, func() error { return c.writeReport(page) }
+	}
 	job.work = func(item inputs.Item) (w written) {
-		for _, result := range run.Classify(ctx, item) {
+		var results []report.Result
+		results, w.then = classify(ctx, item)
+		for _, result := range results {
 			w.text = format.Append(w.text, &result)
 			w.note(result.Name(), result.Warnings, result.Err)
 		}
@@ -87,7 +100,7 @@ func (c *classifyCommand) check() error {
 	case c.Resume && (c.Out == "" || c.Out == "-" || c.Force || c.formatName() == "table"):
 		return command.Usage("--resume needs --out FILE in the csv or jsonl format, and no --force")
 	}
-	return c.checkInputs()
+	return cmp.Or(c.checkInputs(), c.checkReport())
 }
 
 func (c *classifyCommand) formatName() string { return formatFor(c.Format, c.Out, "table") }

@@ -19,6 +19,7 @@ Plugins have commands of their own: tutti PLUGIN --help.`
 type commands struct {
 	Classify classifyCommand `cmd:"" help:"Classify files, folders and archives."`
 	Live     liveCommand     `cmd:"" help:"Follow a MIDI keyboard as you play."`
+	Web      webCommand      `cmd:"" help:"Play and classify in a web page."`
 	Ports    portsCommand    `cmd:"" help:"List the MIDI ports."`
 	Notes    notesCommand    `cmd:"" help:"Show the notes that tutti reads in MIDI files."`
 	Features featuresCommand `cmd:"" help:"Write the features that plugins get."`

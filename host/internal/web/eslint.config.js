@@ -1,0 +1,18 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.audioWorklet } },
+    rules: {
+      eqeqeq: "error",
+      "prefer-const": "error",
+      "no-restricted-syntax": [
+        "error",
+        { selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]", message: "Outside text must stay text: use draw/dom.js." },
+        { selector: "ExportNamedDeclaration[declaration=null]", message: "bundle.go joins only exported declarations." },
+      ],
+    },
+  },
+];

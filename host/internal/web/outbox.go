@@ -1,0 +1,128 @@
+package web
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/report"
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+const (
+	maxBacklog       = 100_000 // messages, events and predictions that wait for a client
+	writeTime        = 10 * time.Second
+	heartbeatSeconds = 1 // between the updates of a plugin that has nothing to say
+)
+
+// message is what a live client is sent. Its type says which fields apply.
+type message struct {
+	Type        string              `json:"type"`
+	Plugin      string              `json:"plugin,omitempty"`
+	Time        float64             `json:"time,omitempty"`
+	Latency     float64             `json:"latency,omitempty"`
+	Predictions []engine.Prediction `json:"predictions,omitempty"`
+	Warnings    []string            `json:"warnings,omitempty"`
+	Keys        [][2]int            `json:"keys,omitempty"` // pitch and velocity; 0 is a release
+	Pedal       *bool               `json:"pedal,omitempty"`
+	Port        string              `json:"port,omitempty"`
+	Connected   *bool               `json:"connected,omitempty"`
+	Error       string              `json:"error,omitempty"`
+}
+
+func (m *message) size() int { return 1 + len(m.Predictions) + len(m.Warnings) + len(m.Keys) }
+
+func send(ctx context.Context, conn *websocket.Conn, m message) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTime)
+	defer cancel()
+	return conn.Write(ctx, websocket.MessageText, report.AppendJSON(nil, m))
+}
+
+// outbox stands between a session and its client. Adding never waits: a client
+// that falls too far behind is given up.
+type outbox struct {
+	giveUp func()
+	wake   chan struct{}
+	spoke  map[*engine.Plugin]float64 // when each was last heard from; updates come one at a time
+
+	mu      sync.Mutex
+	queue   []message
+	backlog int
+}
+
+func newOutbox(giveUp func()) *outbox {
+	return &outbox{giveUp: giveUp, wake: make(chan struct{}, 1), spoke: map[*engine.Plugin]float64{}}
+}
+
+func (o *outbox) update(u engine.Update) {
+	m := message{
+		Type: "update", Plugin: u.Plugin.Name, Time: engine.Round(u.Time), Latency: engine.Round(u.Latency.Seconds()),
+		Predictions: u.Timeline, Warnings: u.Warnings,
+	}
+	if u.Err != nil {
+		m.Error = u.Err.Error()
+	} else if m.size() == 1 && !u.Recovered && u.Time-o.spoke[u.Plugin] < heartbeatSeconds {
+		return
+	}
+	o.spoke[u.Plugin] = u.Time
+	o.add(m)
+}
+
+func (o *outbox) events(events []music.Event) {
+	m := message{Type: "keys", Time: engine.Round(events[0].Time)}
+	for _, e := range events {
+		switch {
+		case e.Drum:
+		case e.Kind == music.NoteOn:
+			m.Keys = append(m.Keys, [2]int{int(e.Number), int(e.Value)})
+		case e.Kind == music.NoteOff:
+			m.Keys = append(m.Keys, [2]int{int(e.Number), 0})
+		case e.Kind == music.Control && e.Number == music.Sustain:
+			m.Pedal = new(e.Value >= music.PedalDown)
+		}
+	}
+	if m.Keys != nil || m.Pedal != nil {
+		o.add(m)
+	}
+}
+
+func (o *outbox) add(m message) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.backlog += m.size(); o.backlog > maxBacklog {
+		o.queue = nil
+		o.giveUp()
+		return
+	}
+	o.queue = append(o.queue, m)
+	select {
+	case o.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (o *outbox) take() (queue []message) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	queue, o.queue, o.backlog = o.queue, nil, 0
+	return queue
+}
+
+// deliver writes messages as they come, until ctx is done or a write fails.
+func (o *outbox) deliver(ctx context.Context, conn *websocket.Conn) {
+	for {
+		select {
+		case <-o.wake:
+		case <-ctx.Done():
+			return
+		}
+		for _, m := range o.take() {
+			if send(ctx, conn, m) != nil {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,24 @@
+// Calls tutti's HTTP API.
+
+/** @param {string} path @param {File} [file] to upload */
+async function call(path, file) {
+  const response = await fetch(path, file && { method: "POST", body: file });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** @returns {Promise<Info>} */
+export const getInfo = () => call("api/info");
+
+/** @returns {Promise<{ ports: { name: string }[], keyboard?: string, error?: string }>} */
+export const getPorts = () => call("api/ports");
+
+/** @param {string} name */
+export const getTune = async (name) => new File([await (await fetch(`tunes/${encodeURIComponent(name)}`)).blob()], name);
+
+/** @param {File} file @param {string} name @returns {Promise<{ results: Result[], csv_header: string, csv_rows: string }>} */
+export const classify = (file, name) => call(`api/classify?${new URLSearchParams({ name, format: "json" })}`, file);
+
+/** @param {File} file @returns {Promise<Drawing>} */
+export const getDrawing = (file) => call(`api/piece?${new URLSearchParams({ name: file.name })}`, file);

@@ -1,0 +1,75 @@
+// The widgets for outputs with no hint: bars, a gauge and plain text.
+import { fill, html, styled, write } from "./dom.js";
+import { scaleOf, valuesOf } from "./outputs.js";
+import { answerOf, brief, nameOf, oddsOf, percent, ranked } from "./words.js";
+
+const HISTOGRAM_BINS = 24;
+
+/** Draws the most probable labels, leaving out the first few. @param {Source} source @returns {Widget} */
+export function bars(source, count = 3, skip = 0) {
+  const rows = Array.from({ length: Math.min(count, (source.labels?.length ?? Infinity) - skip) }, () => {
+    const [name, odds] = [html("span", "name"), html("span", "odds")];
+    return { name, odds, element: html("li", {}, name, odds) };
+  });
+  return {
+    element: html("ol", skip ? "bars" : "bars led", ...rows.map((row) => row.element)),
+    draw(prediction, moment) {
+      const choices = prediction?.probabilities || !prediction ? ranked(prediction) : [[prediction.label ?? "", 1]];
+      // Labels that an output does not list are named by the predictions that chose them.
+      const named = source.labels || !prediction ? [] : [...moment.past(source), prediction];
+      rows.forEach((row, i) => {
+        const [label, probability] = /** @type {[string, number]} */ (choices[i + skip] ?? ["", 0]);
+        write(row.name, named.findLast((each) => each.label === label)?.display ?? nameOf(source, label));
+        write(row.odds, label && prediction?.probabilities ? percent(probability) : "");
+        styled(row.element, { share: probability });
+      });
+    },
+  };
+}
+
+/** Draws a number in its range or, for many pieces, how it is spread. @param {Source} source @returns {Widget} */
+export function gauge(source) {
+  const [value, track, low, high] = [html("p", "value"), html("div", "track"), html("span"), html("span")];
+  const spread = html("div", "spread");
+  return {
+    element: html("div", "gauge", value, spread, track, html("p", "ends", low, high)),
+    draw(prediction, moment) {
+      const values = valuesOf([...moment.past(source), ...(prediction ? [prediction] : [])]);
+      const scale = scaleOf(source, values);
+      const [zero, here] = [scale(0), scale(prediction?.value ?? 0)];
+      write(value, answerOf(source, prediction));
+      write(low, brief(scale.min));
+      write(high, brief(scale.max));
+      styled(track, { from: Math.min(zero, here), to: Math.max(zero, here) });
+      fill(spread, ...(moment.kind === "collection" ? histogram(values.slice(0, -1).map(scale)) : []));
+    },
+  };
+}
+
+/** @param {number[]} places from 0 to 1 */
+function histogram(places) {
+  const counts = Array(HISTOGRAM_BINS).fill(0);
+  for (const place of places) counts[Math.min(HISTOGRAM_BINS - 1, Math.floor(place * HISTOGRAM_BINS))]++;
+  return counts.map((count) => styled(html("i"), { share: count / Math.max(1, ...counts) }));
+}
+
+/** Gives the answer in words, with its probability. @param {Source} source @returns {Widget} */
+export function verdict(source) {
+  const [answer, odds] = [html("span", "answer"), html("span", "odds")];
+  return {
+    element: html("p", `verdict ${source.kind}`, answer, odds),
+    draw(prediction) {
+      write(answer, answerOf(source, prediction));
+      write(odds, oddsOf(prediction));
+    },
+  };
+}
+
+/** Makes one widget of several. @param {Widget[]} parts @returns {Widget} */
+export function together(...parts) {
+  return {
+    element: html("div", "together", ...parts.map((part) => part.element)),
+    shows: parts.flatMap((part) => part.shows ?? []),
+    draw: (prediction, moment) => parts.forEach((part) => part.draw(prediction, moment)),
+  };
+}

@@ -1,0 +1,100 @@
+// A piece from left to right: its notes, and a lane for each output.
+import { accented } from "../draw/card.js";
+import { html, styled } from "../draw/dom.js";
+import { isBlack } from "../draw/keys.js";
+import { clamp, inOrder, showOf, sourcesOf } from "../draw/outputs.js";
+import { across, plotBlocks, plotLine, plotStack } from "../draw/plots.js";
+import { Surface } from "../draw/surface.js";
+import { clock, pitchName, titleOf } from "../draw/words.js";
+
+/** @import { Timeline } from "../draw/timeline.js" */
+
+const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 14400];
+const TICK_GAP = 70;
+const OPENING_SECONDS = 45;
+const LEAST_SECONDS = 4;
+
+export class Lanes {
+  /** The seconds in view. @type {[number, number]} */
+  #span;
+  #duration;
+  /** @type {Surface[]} */
+  #surfaces = [];
+  #playhead = html("div", "playhead");
+
+  /** @param {PluginInfo[]} plugins @param {Timeline} timeline @param {number} duration @param {(time: number) => void} seek */
+  constructor(plugins, timeline, duration, seek) {
+    this.#duration = duration;
+    this.#span = [0, Math.min(duration, OPENING_SECONDS)];
+    const lane = (/** @type {string} */ title, /** @type {string} */ kind, /** @type {(surface: Surface) => void} */ paint) => {
+      const surface = new Surface(`${title || "Time"} along the piece`, paint);
+      this.#surfaces.push(surface);
+      return html("div", `lane ${kind}`, html("h3", { title }, title), surface.element);
+    };
+    const sources = inOrder(plugins).flatMap(sourcesOf).filter((source) => hasLane(source) && timeline.track(source).some(({ abstain }) => !abstain));
+    const lanes = sources.map((source) => {
+      const plot = source.kind === "number" ? plotLine : showOf(source) === "history" ? plotStack : plotBlocks;
+      const element = lane(titleOf(source), plot === plotBlocks ? "blocks" : "curve", (on) => plot(on, source, timeline.between(source, ...this.#span), this.#span));
+      return accented(element, plugins, source.plugin);
+    });
+    if (timeline.notes.length) lanes.splice(sources[0] && showOf(sources[0]) === "headline" ? 1 : 0, 0, lane("Notes", "notes", (on) => paintNotes(on, timeline.notes, this.#span)));
+    /** @type {HTMLElement} */
+    const field = html("div", {
+      class: "field",
+      click: (/** @type {MouseEvent} */ event) => seek(this.#span[0] + (event.offsetX / field.clientWidth) * (this.#span[1] - this.#span[0])),
+    }, this.#playhead);
+    this.element = html("div", "lanes", lane("", "ruler", (on) => paintRuler(on, this.#span)), ...lanes, field);
+  }
+
+  /** Moves the playhead, and turns the page when it leaves the view. @param {number} time */
+  point(time) {
+    const [from, to] = this.#span;
+    if (time < from || time > to) this.#look(time - (to - from) / 20, to - from);
+    styled(this.#playhead, { at: (time - this.#span[0]) / (to - from || 1) });
+  }
+
+  /** @param {number} factor @param {number} time to keep in view */
+  zoom(factor, time) {
+    const length = Math.min(this.#duration, Math.max(LEAST_SECONDS, (this.#span[1] - this.#span[0]) / factor));
+    this.#look(time - length / 2, length);
+    this.point(time);
+  }
+
+  /** @param {number} from @param {number} length */
+  #look(from, length) {
+    const start = clamp(from, 0, this.#duration - length);
+    this.#span = [start, start + length];
+    for (const surface of this.#surfaces) surface.draw();
+  }
+}
+
+/** @param {Source} source */
+const hasLane = (source) => source.kind !== "point" && !["detail", "pitches", "fretboard"].includes(showOf(source));
+
+/** @param {Surface} surface @param {[number, number]} span */
+function paintRuler(surface, span) {
+  const x = across(surface, span);
+  const step = TICK_SECONDS.find((seconds) => x(seconds) - x(0) >= TICK_GAP) ?? span[1] - span[0];
+  for (let time = Math.ceil(span[0] / step) * step; time < span[1]; time += step) {
+    surface.box(surface.colour("soft"), x(time), 3, 1, surface.height - 6);
+    surface.pen.fillText(clock(time), x(time) + 5, surface.height / 2);
+  }
+}
+
+/** @param {Surface} surface @param {Note[]} notes @param {[number, number]} span */
+function paintNotes(surface, notes, span) {
+  const { pen, width, height } = surface;
+  const x = across(surface, span);
+  const lowest = notes.reduce((low, { pitch }) => Math.min(low, pitch), 60) - 2;
+  const highest = notes.reduce((high, { pitch }) => Math.max(high, pitch), 72) + 2;
+  const row = height / (highest - lowest + 1);
+  for (let pitch = lowest; pitch <= highest; pitch++) {
+    if (isBlack(pitch)) surface.box(surface.colour("well"), 0, (highest - pitch) * row, width, row);
+  }
+  for (const { start, end, pitch, heat } of notes) {
+    if (end >= span[0] && start <= span[1]) surface.box(surface.heat(heat), x(start), (highest - pitch) * row, Math.max(1.5, x(end) - x(start) - 1), Math.max(2, row), 2);
+  }
+  pen.fillStyle = surface.colour("soft");
+  pen.textAlign = "right";
+  for (let pitch = 12 * Math.ceil((lowest + 1) / 12); pitch < highest; pitch += 12) pen.fillText(pitchName(pitch), width - 4, (highest - pitch + 0.5) * row);
+}

@@ -1,0 +1,106 @@
+// The keyboard, and the piano roll that rises from it.
+import { html, onNextFrame, printable } from "../draw/dom.js";
+import { hinted } from "../draw/outputs.js";
+import { Surface } from "../draw/surface.js";
+import { timeOf } from "../draw/timeline.js";
+import { answerOf, ranked, titleOf } from "../draw/words.js";
+import { Keyboard } from "./keyboard.js";
+import { Take } from "./take.js";
+
+/** @import { Instrument } from "../sound/sequencer.js" */
+
+const PIXELS_PER_SECOND = 56;
+const LABEL_GAP = 18;
+
+export class Stage {
+  take = new Take();
+  /** Asks for a frame; the roll then keeps moving while there is anything on it. */
+  refresh = onNextFrame(() => this.#draw());
+  #roll = new Surface("Piano roll", (surface) => this.#paint(surface));
+  /** @type {Map<number, number>} */
+  #forecast = new Map();
+  #welcome;
+  #guesses;
+  #headline;
+
+  /** @param {PluginInfo[]} plugins @param {Instrument} instrument @param {HTMLElement} welcome what to show until the first note */
+  constructor(plugins, instrument, welcome) {
+    this.#guesses = hinted(plugins, "pitches");
+    this.#headline = hinted(plugins, "headline");
+    this.onNote = hinted(plugins, "note");
+    this.#welcome = welcome;
+    this.keyboard = new Keyboard(instrument, this.refresh);
+    const legend = html("p", "key-to-colours", this.onNote && html("span", "heat", titleOf(this.onNote)), this.#guesses && html("span", "forecast", titleOf(this.#guesses)));
+    this.element = html("section", { class: "card stage", "aria-label": "Piano" }, html("div", "roll", this.#roll.element, legend, welcome), this.keyboard.element);
+  }
+
+  /** Starts afresh. */
+  clear() {
+    this.take = new Take();
+    this.keyboard.fit();
+  }
+
+  #draw() {
+    const { take } = this;
+    const moment = take.moment();
+    this.#forecast = new Map(ranked(this.#guesses && moment.now(this.#guesses)).map(([label, probability]) => [Number(label), probability]));
+    this.keyboard.draw(new Set(take.held.map(({ pitch }) => pitch)), this.#forecast);
+    this.#welcome.hidden = take.began < Infinity;
+    this.#roll.draw();
+    const moving = take.held.length > 0 || (take.now - take.latest) * PIXELS_PER_SECOND < this.#roll.height + LABEL_GAP;
+    if (moving && this.#roll.width > 0) this.refresh();
+  }
+
+  /** @param {Surface} surface */
+  #paint(surface) {
+    const { width, height, pen } = surface;
+    const { now, timeline, levels } = this.take;
+    const y = (/** @type {number} */ time) => height - Math.max(0, now - time) * PIXELS_PER_SECOND;
+    for (const [pitch, key] of this.keyboard.keys) {
+      if (pitch % 12 === 0 && key.left > 0) surface.box(surface.colour("line"), key.left * width, 0, 1, height);
+    }
+    this.#paintForecast(surface);
+    this.#paintHeadlines(surface, y);
+    for (const { start, end, pitch, velocity, heat } of timeline.notes) {
+      const key = this.keyboard.keys.get(pitch);
+      if (!key || y(end) < 0) continue;
+      const [top, inset] = [Math.max(-8, y(start)), key.width * width * (key.black ? 0.04 : 0.2)];
+      pen.globalAlpha = heat === undefined ? 0.45 + velocity / 230 : 1;
+      surface.box(surface.heat(heat), key.left * width + inset, top - 3, key.width * width - 2 * inset, Math.max(5, y(end) - top + 1), 4);
+    }
+    pen.globalAlpha = 0.8;
+    for (const { time, level } of levels) {
+      if (y(time) > 0) surface.box(surface.colour("cool"), (width * (1 - level * level)) / 2, y(time) - 2, Math.max(2, width * level * level), 2);
+    }
+  }
+
+  /** Lights the way above each likely key. @param {Surface} surface */
+  #paintForecast({ width, height, pen }) {
+    for (const [pitch, probability] of this.#forecast) {
+      const key = this.keyboard.keys.get(pitch);
+      if (!key || probability < 0.02) continue;
+      const top = height * (1 - 0.9 * Math.sqrt(probability));
+      const glow = pen.createLinearGradient(0, top, 0, height);
+      glow.addColorStop(0, "transparent");
+      glow.addColorStop(1, this.#roll.colour("forecast"));
+      Object.assign(pen, { fillStyle: glow, globalAlpha: 0.38 }).fillRect(key.left * width, top, key.width * width, height - top);
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /** Writes each new headline beside the notes that led to it. @param {Surface} surface @param {(time: number) => number} y */
+  #paintHeadlines(surface, y) {
+    const source = this.#headline;
+    if (!source) return;
+    const recent = this.take.timeline.between(source, this.take.now - surface.height / PIXELS_PER_SECOND, Infinity);
+    const changes = recent.filter((answer, i) => answerOf(source, answer) !== answerOf(source, recent[i - 1]));
+    changes.forEach((answer, i) => {
+      const top = y(timeOf(answer));
+      const crowded = i + 1 < changes.length && y(timeOf(changes[i + 1])) - top < LABEL_GAP;
+      if (crowded || answer.abstain || timeOf(answer) > this.take.latest + 0.5) return;
+      surface.box(surface.colour("line"), 0, top - 3, surface.width, 1);
+      surface.pen.fillStyle = surface.colour("soft");
+      surface.pen.fillText(printable(answerOf(source, answer)), 12, top + 8);
+    });
+  }
+}

@@ -1,0 +1,136 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tutti-midi/tutti/host/internal/inputs"
+	"github.com/tutti-midi/tutti/host/internal/report"
+)
+
+// What a report holds at most. Later inputs lose their timelines first, and then their rows.
+const (
+	maxDrawingBytes = 12 << 20 // compressed
+	maxRowBytes     = 64 << 20 // before compression
+)
+
+// Report gathers results for one self-contained page.
+type Report struct {
+	run                  report.Run
+	format               report.Format
+	drawingRoom, rowRoom int
+	full                 atomic.Bool // of drawings
+
+	rows          bytes.Buffer
+	packer        *gzip.Writer
+	drawings      bytes.Buffer
+	kept, leftOut int
+}
+
+// NewReport begins a report on a run.
+func NewReport(run report.Run) *Report {
+	summaries := run
+	summaries.Timeline = false
+	r := &Report{run: run, format: summaries.JSONLines(), drawingRoom: maxDrawingBytes, rowRoom: maxRowBytes}
+	r.packer = gzip.NewWriter(&r.rows)
+	return r
+}
+
+// Classify returns what the run would, and is safe for concurrent use. Call
+// each keep in the inputs' order, one at a time, to add the results to the report.
+func (r *Report) Classify(ctx context.Context, item inputs.Item) (results []report.Result, keep func()) {
+	var drawn *drawing
+	if r.full.Load() {
+		results = r.run.Classify(ctx, item)
+	} else {
+		results, drawn = sketch(ctx, r.run, item)
+	}
+	if !r.run.Timeline {
+		results[0].Timeline = nil
+	}
+	var packed []byte
+	if drawn != nil {
+		packed = pack(report.AppendJSON(nil, drawn))
+	}
+	rows := make([][]byte, len(results))
+	for i, result := range results {
+		result.Summary = slices.Clone(result.Summary)
+		for j := range result.Summary {
+			result.Summary[j] = brief(result.Summary[j])
+		}
+		rows[i] = r.format.Append(nil, &result)
+	}
+	return results, func() { r.keep(rows, packed) }
+}
+
+func (r *Report) keep(rows [][]byte, drawing []byte) {
+	if drawing != nil && !r.full.Load() {
+		r.drawings.WriteString(dataElement(fmt.Sprint("piece-", r.kept), drawing))
+		r.drawingRoom -= len(drawing)
+	}
+	for _, row := range rows {
+		if r.rowRoom <= 0 {
+			r.leftOut++
+			continue
+		}
+		_, _ = r.packer.Write(row) // a buffer does not fail
+		r.kept, r.rowRoom = r.kept+1, r.rowRoom-len(row)
+	}
+	r.full.Store(r.drawingRoom <= 0 || r.rowRoom <= 0)
+}
+
+// LeftOut returns the number of results for which there was no room.
+func (r *Report) LeftOut() int { return r.leftOut }
+
+// Write ends the report and writes its page.
+func (r *Report) Write(w io.Writer) error {
+	_ = r.packer.Close() // a buffer does not fail
+	about := struct {
+		info
+		LeftOut int  `json:"left_out"`
+		Full    bool `json:"full"`
+	}{describe(r.run.Engine), r.leftOut, r.full.Load()}
+	style, script := bundleStyle("style/report.css"), bundleScript("report.js")
+	policy := fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
+		hashSource(script), hashSource(style))
+	_, err := fmt.Fprintf(w, reportPage, policy, style,
+		dataElement("about", pack(report.AppendJSON(nil, about))), dataElement("results", r.rows.Bytes()), r.drawings.Bytes(), script)
+	return err
+}
+
+// reportPage takes only tutti's own code and base64, so no outside text can become markup.
+const reportPage = `<!doctype html>
+<html lang="en-GB">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="%s">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>tutti report</title>
+<style>%s</style>
+<body>
+<noscript>This report draws itself with JavaScript.</noscript>
+%s%s%s<script type="module">%s</script>
+`
+
+func pack(data []byte) []byte {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(data) // a buffer does not fail
+	_ = packer.Close()
+	return packed.Bytes()
+}
+
+func dataElement(id string, packed []byte) string {
+	return `<script type="application/gzip" id="` + id + `">` + base64.StdEncoding.EncodeToString(packed) + "</script>\n"
+}
+
+func hashSource(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}

@@ -1,0 +1,122 @@
+package web
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/internal/inputs"
+	"github.com/tutti-midi/tutti/host/internal/report"
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+)
+
+// What a drawing holds at most, however long the piece.
+const (
+	maxNotes         = 200_000
+	maxPredictions   = 5000 // of each output
+	maxDetails       = 200  // of each output that is hinted as a detail
+	leastProbability = 0.005
+)
+
+// drawing is a piece as the page draws and plays it.
+type drawing struct {
+	Duration float64             `json:"duration"`
+	Notes    [][4]float64        `json:"notes"` // start, end, pitch, velocity; no drums
+	Pedal    [][2]float64        `json:"pedal"` // time, and the sustain pedal's value
+	Timeline []engine.Prediction `json:"timeline"`
+	Thinned  bool                `json:"thinned"` // notes, or predictions other than details, were left out
+}
+
+// sketch classifies an item with its timeline. The drawing is nil if there is nothing to draw.
+func sketch(ctx context.Context, run report.Run, item inputs.Item) ([]report.Result, *drawing) {
+	item, run.Timeline = rereadable(item), true
+	results := run.Classify(ctx, item)
+	d := &drawing{Notes: [][4]float64{}, Pedal: [][2]float64{}, Timeline: []engine.Prediction{}}
+	d.addTimeline(results[0].Timeline)
+	if item.Medium == features.MIDI {
+		if file, err := item.MIDI(); err == nil { // the result has the error
+			d.addNotes(file, run.FirstNotes)
+		}
+	}
+	if len(d.Notes) == 0 && len(d.Timeline) == 0 {
+		return results, nil
+	}
+	return results, d
+}
+
+// rereadable brings MIDI from a stream into memory, since its notes are read twice.
+func rereadable(item inputs.Item) inputs.Item {
+	if item.Path != "" || item.Medium != features.MIDI {
+		return item
+	}
+	stream, err := item.Open()
+	if err != nil {
+		return item
+	}
+	defer stream.Close()
+	data, err := io.ReadAll(io.LimitReader(stream, midifile.MaxBytes+1))
+	item = inputs.Bytes(item.Name, data)
+	item.Err = err
+	return item
+}
+
+func (d *drawing) addNotes(file *midifile.File, first int) {
+	for _, note := range file.Notes {
+		if d.Thinned = d.Thinned || len(d.Notes) == maxNotes; len(d.Notes) == maxNotes || first > 0 && len(d.Notes) == first {
+			break
+		}
+		if !note.Drum {
+			d.Notes = append(d.Notes, [4]float64{toMillisecond(note.Start), toMillisecond(note.End), float64(note.Pitch), float64(note.Velocity)})
+			d.Duration = max(d.Duration, toMillisecond(note.End))
+		}
+	}
+	down := false
+	for _, e := range file.Controls {
+		moves := e.Kind == music.Control && e.Number == music.Sustain && (e.Value >= music.PedalDown) != down
+		if moves && e.Time < d.Duration && len(d.Pedal) < maxNotes {
+			down = !down
+			d.Pedal = append(d.Pedal, [2]float64{toMillisecond(e.Time), float64(e.Value)})
+		}
+	}
+}
+
+func toMillisecond(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
+
+// addTimeline keeps evenly spaced predictions of an output that has too many.
+func (d *drawing) addTimeline(timeline []engine.Prediction) {
+	total, seen := map[*sdk.Output]int{}, map[*sdk.Output]int{}
+	for i := range timeline {
+		total[timeline[i].Of]++
+	}
+	for _, p := range timeline {
+		limit := maxPredictions
+		if p.Of.Hint != nil && p.Of.Hint.Show == sdk.Detail {
+			limit = maxDetails
+		} else if total[p.Of] > limit {
+			d.Thinned = true
+		}
+		if stride := (total[p.Of] + limit - 1) / limit; seen[p.Of]%stride == 0 {
+			d.Timeline = append(d.Timeline, brief(p))
+		}
+		seen[p.Of]++
+		d.Duration = max(d.Duration, engine.Round(p.Time), engine.Round(p.End))
+	}
+}
+
+// brief leaves out what is too small to see.
+func brief(p engine.Prediction) engine.Prediction {
+	p.Probabilities = slices.Clone(p.Probabilities)
+	for i, probability := range p.Probabilities {
+		if probability < leastProbability {
+			p.Probabilities[i] = 0
+		} else if probability < 0.999 {
+			p.Probabilities[i] = float32(math.Round(float64(probability)*1000) / 1000)
+		}
+	}
+	return p
+}

@@ -1,0 +1,132 @@
+// The shapes that the server sends (see docs/web.md), and those that the page's modules share.
+
+interface Info {
+  tutti: string;
+  plugins: PluginInfo[];
+  tunes?: string[];
+}
+
+interface PluginInfo {
+  name: string;
+  title: string;
+  version: string;
+  media: string[];
+  outputs: Output[];
+}
+
+interface Output {
+  id: string;
+  title: string;
+  kind: "class" | "number" | "point" | "text";
+  scope?: "timeline" | "summary";
+  labels?: string[];
+  names?: string[];
+  min?: number;
+  max?: number;
+  unit?: string;
+  hint?: Hint;
+}
+
+interface Hint {
+  show: string;
+  tuning?: number[];
+  places?: { latitude: number; longitude: number }[];
+  x?: string;
+  y?: string;
+  corners?: string[];
+  target?: number[];
+}
+
+interface Prediction {
+  plugin: string;
+  output: string;
+  time?: number;
+  end?: number;
+  label?: string;
+  display?: string;
+  probabilities?: Record<string, number>;
+  value?: number;
+  x?: number;
+  y?: number;
+  pitches?: number[];
+  frets?: number[];
+  evidence?: { text: string; weight: number }[];
+  remark?: string;
+  abstain?: string;
+}
+
+interface Result {
+  file: string;
+  id?: string;
+  warnings: string[];
+  error?: string;
+  summary: Prediction[];
+}
+
+interface Drawing {
+  duration: number;
+  notes: [start: number, end: number, pitch: number, velocity: number][];
+  pedal: [time: number, value: number][];
+  timeline: Prediction[];
+  thinned: boolean;
+}
+
+interface LiveMessage {
+  type: "ready" | "keys" | "update" | "port" | "error";
+  plugin?: string;
+  time?: number;
+  latency?: number;
+  predictions?: Prediction[];
+  warnings?: string[];
+  keys?: [pitch: number, velocity: number][];
+  pedal?: boolean;
+  port?: string;
+  connected?: boolean;
+  error?: string;
+}
+
+/** An output, with the plugin that it belongs to. */
+interface Source extends Output {
+  plugin: PluginInfo;
+  key: string;
+}
+
+interface Note {
+  start: number;
+  end: number;
+  pitch: number;
+  velocity: number;
+  /** From 0 to 1, if an output has put a number on the note. */
+  heat?: number;
+}
+
+/** What is to be drawn: an instant of a timeline, a whole piece, or many pieces. */
+interface Moment {
+  kind: "instant" | "summary" | "collection";
+  /** The seconds that a plot over time covers. */
+  span: [number, number];
+  now(source: Source): Prediction | undefined;
+  /** The answers that led here; in a collection, each piece's. */
+  past(source: Source): Prediction[];
+}
+
+/** One way to draw an output. The prediction is missing while there is no answer. */
+interface Widget {
+  element: Element;
+  /** Other outputs that it draws too. */
+  shows?: Source[];
+  draw(prediction: Prediction | undefined, moment: Moment): void;
+}
+
+/** A result in the table. */
+interface Row {
+  result: Result;
+  open?: () => Promise<Drawing>;
+  recording?: Blob;
+}
+
+// What an audio worklet has in scope.
+declare class AudioWorkletProcessor {
+  readonly port: MessagePort;
+}
+declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
