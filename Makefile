@@ -19,9 +19,10 @@ test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/midi.md
 	.ci/fetch-kernel
 	CI=true $(GO) test -count=1 -v -run RealKernel ./host/internal/ports
 
-lint: ## check the source; needs golangci-lint
+lint: ## check the source; needs golangci-lint and Node.js
 	$(GO) vet ./...
 	golangci-lint run
+	cd host/internal/web && npm ci --no-audit --no-fund --loglevel=error && npm run lint
 
 race: build ## run the tests under the race detector
 	DATA=$(DATA) $(GO) test -race -timeout 30m ./...

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tutti-midi/tutti/examples"
+	"github.com/tutti-midi/tutti/host/internal/settings"
 	"github.com/tutti-midi/tutti/host/internal/web"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
@@ -38,6 +39,10 @@ Examples:
 }
 
 func (c *webCommand) Run(ctx context.Context) error {
+	defaults, err := settings.Load()
+	if err != nil {
+		return err
+	}
 	listener, err := c.listen()
 	if err != nil {
 		return err
@@ -61,7 +66,7 @@ func (c *webCommand) Run(ctx context.Context) error {
 	if !c.NoOpen && token == "" && term.IsTerminal(int(os.Stdout.Fd())) {
 		go openBrowser(links[0])
 	}
-	return outcome(web.Serve(ctx, listener, web.Config{Engine: e, Token: token, Tunes: examples.Tunes()}), complete)
+	return outcome(web.Serve(ctx, listener, web.Config{Engine: e, Token: token, Port: defaults.Port, Tunes: examples.Tunes()}), complete)
 }
 
 func (c *webCommand) listen() (net.Listener, error) {

@@ -34,6 +34,8 @@ type Config struct {
 	Engine *engine.Engine
 	// Token is asked of every client. Without one, only loopback is served.
 	Token string
+	// Port names the MIDI port that the page starts with. Without it, that is the one keyboard.
+	Port string
 	// Tunes holds MIDI files for a visitor who has no keyboard.
 	Tunes fs.FS
 }
@@ -144,7 +146,7 @@ func (s *server) ports(w http.ResponseWriter, _ *http.Request) {
 	answer.Ports = append([]ports.Port{}, available...)
 	if err != nil {
 		answer.Error = err.Error()
-	} else if port, err := ports.Choose(available, ""); err == nil {
+	} else if port, err := ports.Choose(available, s.Port); err == nil {
 		answer.Keyboard = port.Name
 	}
 	reply(w, http.StatusOK, answer)

@@ -21,7 +21,7 @@ export function bars(source, count = 3, skip = 0) {
         const [label, probability] = /** @type {[string, number]} */ (choices[i + skip] ?? ["", 0]);
         write(row.name, named.findLast((each) => each.label === label)?.display ?? nameOf(source, label));
         write(row.odds, label && prediction?.probabilities ? percent(probability) : "");
-        styled(row.element, { share: probability });
+        styled(row.element, { share: probability }).hidden = !label && moment.kind !== "instant";
       });
     },
   };

@@ -21,11 +21,16 @@ export function headline(source) {
       const answer = answerOf(source, prediction);
       write(name, answer);
       styled(name, { letters: answer.length });
-      for (const [note, key] of octave) key.element.classList.toggle("held", prediction?.pitches?.some((pitch) => pitch % 12 === note) ?? false);
       const instant = moment.kind === "instant";
+      const past = instant ? moment.past(source) : [];
+      // An answer may outlast its notes.
+      const last = past.findLast((each) => each.pitches || each.label !== prediction?.label);
+      const lit = last?.label === prediction?.label ? last?.pitches : undefined;
+      for (const [note, key] of octave) key.element.classList.toggle("held", lit?.some((pitch) => pitch % 12 === note) ?? false);
+      name.hidden = moment.kind === "collection";
       notes.hidden = earlier.hidden = !instant;
       rest.hidden = instant || !prediction?.probabilities;
-      if (instant) fill(earlier, ...before(source, moment.past(source)).map((text) => html("li", {}, text)));
+      if (instant) fill(earlier, ...before(source, past).map((text) => html("li", {}, text)));
       else shares.draw(prediction, moment);
     },
   };

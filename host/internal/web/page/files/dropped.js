@@ -3,7 +3,7 @@
 /** @typedef {{ name: string, file: File }} Upload */
 
 /** What is looked for in folders. Tables count only when dropped themselves, since folders of music hold manifests. */
-const MUSIC = /\.(midi?|kar|rmi|smf|wave?|flac|mp3|ogg|oga|opus|m4a|aac|aiff?|wma)$/i;
+const MUSIC = /\.(midi?|kar|rmi|smf|wave?|flac|mp[23]|og[ga]|opus|m4a|aac|aif[fc]?|au|caf|wma|wv|ape|mka|w64|rf64)$/i;
 
 /** @param {DataTransfer} transfer @returns {Promise<Upload[]>} */
 export async function droppedFiles(transfer) {
