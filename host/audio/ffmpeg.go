@@ -15,6 +15,9 @@ import (
 // ErrNeedsFFmpeg means that the format is not built in and ffmpeg is not installed.
 var ErrNeedsFFmpeg = errors.New("this is not plain WAV, FLAC, or MP3 at 32 kHz or more: install ffmpeg to read other formats")
 
+// containers are the formats that hold their own sound. A playlist would make ffmpeg read the files that it names.
+const containers = "aac,ac3,aiff,amr,ape,asf,au,avi,caf,eac3,flac,flv,matroska,mov,mp3,mpc,mpc8,mpeg,mpegts,nistsphere,ogg,tta,voc,w64,wav,wv"
+
 // ffmpeg decodes in another process, and leaves mixing and resampling to this one, so that all formats sound alike.
 type ffmpeg struct {
 	decoder
@@ -33,8 +36,8 @@ func (r *Reader) startFFmpeg(stream io.Reader, path string) error {
 	if path != "" {
 		protocol, input, stream = "file", "file:"+path, nil
 	}
-	cmd := exec.Command(program, "-nostdin", "-v", "error", "-xerror", "-protocol_whitelist", protocol, "-i", input,
-		"-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1")
+	cmd := exec.Command(program, "-nostdin", "-v", "error", "-xerror", "-protocol_whitelist", protocol,
+		"-format_whitelist", containers, "-i", input, "-map", "0:a:0", "-map_metadata", "-1", "-c:a", "pcm_f32le", "-f", "wav", "pipe:1")
 	complaint := &firstBytes{}
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = stream, complaint, time.Second
 	out, err := cmd.StdoutPipe()

@@ -1,0 +1,27 @@
+package audio
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tutti-midi/tutti/internal/testenv"
+)
+
+func TestAPlaylistIsNotFollowed(t *testing.T) {
+	testenv.Program(t, "ffmpeg")
+	var wav bytes.Buffer
+	if err := WriteWAV(&wav, make([]float32, 5000)); err != nil {
+		t.Fatal(err)
+	}
+	folder := t.TempDir()
+	for name, data := range map[string][]byte{"other.wav": wav.Bytes(), "list.m4a": []byte("ffconcat version 1.0\nfile other.wav\n")} {
+		if err := os.WriteFile(filepath.Join(folder, name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if samples, err := ReadFile(filepath.Join(folder, "list.m4a")); err == nil {
+		t.Errorf("read %d samples of the file that the playlist names", len(samples))
+	}
+}
