@@ -1,0 +1,241 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+
+	"github.com/tutti-midi/tutti/examples"
+	"github.com/tutti-midi/tutti/host/audio"
+	"github.com/tutti-midi/tutti/host/internal/fake"
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+const headline = `text(".live .giant")`
+
+// awkward is a file's name with markup and an escape code, and shown is how it must look.
+const (
+	awkward = "=<img src=x onerror=\"document.title='hacked'\">\x1b[31m.mid"
+	shown   = `=<img src=x onerror="document.title='hacked'">\x1b[31m.mid`
+)
+
+// TestPage drives the built command in one browser, since that is slow to start.
+func TestPage(t *testing.T) {
+	chrome := chromium(t, chromedp.Flag("use-fake-ui-for-media-stream", true), chromedp.Flag("use-fake-device-for-media-stream", true),
+		chromedp.Flag("autoplay-policy", "no-user-gesture-required"))
+	plugins := fake.Install(t, "gallery")
+	bundled := serve(t, tutti(t, "", "web"))
+	stranger := serve(t, tutti(t, plugins, "web", "--plugins", "gallery"))
+	t.Run("playing", func(t *testing.T) { testPlaying(open(t, chrome, bundled)) })
+	t.Run("recording", func(t *testing.T) { testRecording(open(t, chrome, bundled)) })
+	t.Run("every hint", func(t *testing.T) { testEveryHint(open(t, chrome, stranger)) })
+	t.Run("killed plugin", func(t *testing.T) { testKilledPlugin(open(t, chrome, stranger), plugins) })
+	t.Run("files", func(t *testing.T) { testFiles(open(t, chrome, stranger), plugins) })
+	t.Run("microphone", func(t *testing.T) {
+		p := open(t, chrome, listenTo(t, serverOf(fake.Plugin, tuner)))
+		p.choose("Microphone")
+		p.see(`text("[data-plugin=fake] .status")`, "does not hear audio")
+		p.see(`/^\d+$/.test(text("[data-plugin=tuner] .value"))`, true)
+	})
+	t.Run("token", func(t *testing.T) {
+		cmd := tutti(t, plugins, "web", "--plugins", "gallery")
+		cmd.Env = append(cmd.Env, "TUTTI_TOKEN=sesame")
+		p := open(t, chrome, serve(t, cmd))
+		p.hold("A")
+		p.see(headline+`+location.search`, "#60")
+		_ = cmd.Process.Signal(os.Interrupt)
+		p.see(`text(".live > .notice").includes("connection to tutti is lost")`, true)
+	})
+	t.Run("report", func(t *testing.T) {
+		out := filepath.Join(t.TempDir(), "report.html")
+		if text, err := tutti(t, plugins, "classify", "--plugins", "gallery", "--report", out, collection(t, 120)).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, text)
+		}
+		testReport(open(t, chrome, "file://"+out))
+	})
+}
+
+func testPlaying(p tab) {
+	p.see(`text(".welcome h2")`, "Play something")
+	p.hold("ADG")
+	p.see(headline, "C")
+	p.see(`all(".keyboard .held").map((key) => key.dataset.pitch)`, "60,64,67")
+	p.see(`[strikes, painted(".roll canvas"), all(".welcome").length]`, "3,1,0")
+	p.release("ADG")
+	p.press("Reset")
+	p.see(headline, "–")
+
+	p.choose("MIDI in this browser")
+	p.see(`named("Sound").ariaPressed`, false)
+	p.see(`piano.onmidimessage({ data: Uint8Array.of(0x90, 57, 80, 60, 80, 64, 80) })`, "undefined")
+	p.see(headline, "Am")
+	p.do(chromedp.Click(chromedp.CSS(`.keyboard [data-pitch="49"]`)))
+	p.see(`text(".live .giant") !== "Am" || text(".earlier") !== ""`, true)
+
+	p.press("Play a tune")
+	p.see(`strikes > 6 && Boolean(named("Stop"))`, true)
+	p.press("Stop")
+	p.see(`all(".keyboard .held").length`, 0)
+}
+
+func testRecording(p tab) {
+	samples := make([]float32, 3*music.SampleRate)
+	for i := range samples {
+		for _, hertz := range []float64{110, 220, 261.63, 329.63, 440} {
+			samples[i] += float32(0.1 * math.Sin(2*math.Pi*hertz*float64(i)/music.SampleRate))
+		}
+	}
+	var wav bytes.Buffer
+	if err := audio.WriteWAV(&wav, samples); err != nil {
+		p.Fatal(err)
+	}
+	p.drop(save(p, p.TempDir(), "take.wav", wav.Bytes()))
+	p.see(`text(".piece h2").split("|")[0] + " " + (painted(".lane canvas") > 1)`, "take.wav true")
+	p.press("Play")
+	p.see(`one(".transport input").valueAsNumber > 0.2`, true)
+}
+
+func testEveryHint(p tab) {
+	const markup = fake.Markup + `\x1b]0;hacked\x07\x1b[31m`
+	p.hold("A")
+	p.see(headline, "#60")
+	p.hold("W") // 61
+	p.see(headline, "#61")
+	p.see(`(one("details").open = true)`, true)
+	for expression, want := range map[string]any{
+		`all("banner .octave .held").map((key) => key.dataset.pitch)`:                1,
+		`["finger", "open", "muted"].map((mark) => all("grip ." + mark).length)`:     "3,2,1",
+		`all(".keyboard [data-odds]").map((k) => k.dataset.pitch + k.dataset.odds)`:  "4810%,6070%,7220%",
+		`text("guess .name")`:  "C4|C5|C3",
+		`text("weight .value")`: "1 g",
+		`text(".key-to-colours span")`: "Weight|Guess",
+		`text("season .legend li")`:                         "summer10%|autumn70%|winter20%",
+		`painted("season canvas") + painted("height canvas")`: 2,
+		`text("city .chosen")`:                              "Lagos 70%",
+		`one("city .chosen").cx.baseVal.value.toFixed(1)`:   3.4,
+		`text("weather .answer") + text("weather dd")`:      "storm−0.83|0",
+		`text("weather text")`:                              "hot|wild|cold|<i>mild</i>",
+		`["cx", "cy"].map((at) => one("weather .target").getAttribute(at))`: "150,150",
+		`text("spot dd") + " " + text("dot dd")`:            "1|2 2|1",
+		`all("spot .trail path").length`:                    1,
+		`all("colour .name")[0].textContent`:                fake.Markup,
+		`text("level .value")`:                              "61 <dB>",
+		`text("motto .answer")`:                             markup,
+		`text("shy .excuse")`:                               "too <em>shy</em>",
+		`text("novel .value") + text("footnote .value")`:    "242",
+		`all("total .value").length`:                        0,
+		`text(".reasons li")`:                               "+long days|−" + markup,
+		`text(".remarks").startsWith("only a guess <br>")`:  true,
+		`document.title + document.querySelectorAll("img, em, u, br").length`: "tutti0",
+	} {
+		for _, output := range must(fake.Gallery.Open(nil)).Outputs {
+			expression = strings.ReplaceAll(expression, `("`+output.ID+" ", `("[data-output$=`+output.ID+"] ")
+		}
+		p.see(expression, want)
+	}
+	p.do(chromedp.Click(chromedp.CSS("[data-output$=spot] .plane")))
+	p.see(`text("[data-output$=spot] .aim")`, "Aim for the ring")
+}
+
+func testKilledPlugin(p tab, plugins string) {
+	p.hold("A")
+	p.see(headline, "#60")
+	p.see(`new MutationObserver(() => (window.failed ||= one(".status").dataset.health === "failed")).observe(one(".status"), { attributes: true })`, "undefined")
+	for _, pid := range fake.Running(plugins) {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
+	p.see(`window.failed`, true)
+	p.hold("S")
+	p.see(headline+` + one(".status").dataset.health`, "#62well")
+	p.see(`text("[data-output$=novel] .value")`, 2) // it was told of the first note again
+}
+
+func save(t testing.TB, folder, name string, data []byte) string {
+	path := filepath.Join(folder, name)
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// collection returns a folder of tunes, the last of which is the minuet under an awkward name.
+func collection(t testing.TB, files int) string {
+	folder, ode := t.TempDir(), must(fs.ReadFile(examples.Tunes(), "ode-to-joy.mid"))
+	for i := range files - 1 {
+		save(t, folder, fmt.Sprintf("%04d.mid", i), ode)
+	}
+	save(t, folder, awkward, minuet())
+	return folder
+}
+
+func testFiles(p tab, plugins string) {
+	folder, downloads := collection(p, 2), p.TempDir()
+	names := []string{"0000.mid", awkward, "coded.csv", "broken.mid"}
+	p.drop(filepath.Join(folder, names[0]), filepath.Join(folder, names[1]), save(p, folder, names[2], []byte("song,1\n")), save(p, folder, names[3], []byte("words")))
+	p.see(`text("tbody button")`, "0000.mid|"+shown+"|song|broken.mid")
+	p.see(`text("tbody .error").includes("not a MIDI file")`, true)
+	p.press("Total")
+	p.see(`text("tbody button")`, "song|0000.mid|"+shown+"|broken.mid")
+	p.press("Total")
+	p.see(`text("tbody button")`, shown+"|0000.mid|song|broken.mid")
+
+	must(chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
+	download := func(button, name string) (data []byte) {
+		p.press(button)
+		eventually(p, name, func() bool {
+			data, _ = os.ReadFile(filepath.Join(downloads, name))
+			return len(data) > 0
+		})
+		return data
+	}
+	classify := tutti(p, plugins, append([]string{"classify", "--plugins", "gallery", "--format", "csv"}, names...)...)
+	classify.Dir = folder
+	want, _ := classify.Output() // one file is broken
+	if got := download("CSV", "tutti.csv"); !bytes.Equal(got, want) {
+		p.Errorf("downloaded\n%s\nwant\n%s", got, want)
+	}
+	var results []struct{ File string }
+	if err := json.Unmarshal(download("JSON", "tutti.json"), &results); err != nil || len(results) != 4 || results[1].File != awkward {
+		p.Errorf("downloaded %v: %v", results, err)
+	}
+
+	testPiece(p)
+	p.press("Play live")
+	p.see(headline+`.startsWith("#")`, true)
+	p.press("Files")
+	p.press("All results")
+	p.press("Clear")
+	p.drop(folder)
+	p.see(`text(".files .heading h2")`, "3 results, 1 with errors")
+}
+
+// testPiece opens the minuet from the table and plays it.
+func testPiece(p tab) {
+	p.press(shown)
+	p.see(`text(".piece .heading h2") + document.title.includes("hacked")`, shown+"false")
+	p.see(`painted(".lane canvas") > 5 && painted(".lane canvas") === all(".lane").length`, true)
+	p.see(`all(".piece [data-output$=total]").length + "," + all(".piece [data-output$=guess]").length`, "1,0")
+	p.press("Play")
+	p.see(`strikes > 0 && all(".piece [data-output$=guess]").length`, 1)
+	p.press("Pause")
+}
+
+func testReport(p tab) {
+	p.see(`text(".pager > span")`, "1–50 of 120")
+	p.see(`all("[data-output$=level] .spread i").length > 0 && all("[data-output$=spot] .scatter").length`, 1)
+	p.press("Next page")
+	p.see(`text(".pager > span")`, "51–100 of 120")
+	p.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), "IMG SRC=X ONERROR [31m.mid"))
+	p.see(`text("tbody button")`, shown)
+	testPiece(p)
+}
