@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -15,18 +13,6 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/internal/testenv"
 )
-
-// running returns the processes that were started from a folder.
-func running(folder string) (pids []int) {
-	lines, _ := filepath.Glob("/proc/[0-9]*/cmdline")
-	for _, path := range lines {
-		if line, _ := os.ReadFile(path); bytes.HasPrefix(line, []byte(folder)) {
-			pid, _ := strconv.Atoi(strings.Split(path, "/")[2])
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
 
 func await(t *testing.T, what string, done func() bool) {
 	t.Helper()
@@ -54,13 +40,13 @@ func TestNoPluginOutlivesAKilledHost(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = keys.Write([]byte{0x90, 60, 80})
-	if _, err := lines.Read(make([]byte, 1)); err != nil || len(running(plugins)) != 2 {
-		t.Fatalf("%d plugins run: %v", len(running(plugins)), err)
+	if _, err := lines.Read(make([]byte, 1)); err != nil || len(fake.Running(plugins)) != 2 {
+		t.Fatalf("%d plugins run: %v", len(fake.Running(plugins)), err)
 	}
-	_ = syscall.Kill(running(filepath.Join(plugins, "tutti-frozen"))[0], syscall.SIGSTOP)
+	_ = syscall.Kill(fake.Running(filepath.Join(plugins, "tutti-frozen"))[0], syscall.SIGSTOP)
 	_ = host.Process.Kill()
 	_ = host.Wait()
-	await(t, "the plugins to go", func() bool { return len(running(plugins)) == 0 })
+	await(t, "the plugins to go", func() bool { return len(fake.Running(plugins)) == 0 })
 }
 
 // collection returns a folder with many links to the example tunes.
@@ -93,7 +79,7 @@ func TestKillingPluginsChangesNoResult(t *testing.T) {
 	random, kills := rand.New(rand.NewPCG(1, 2)), 0
 	for mark := int64(1); mark < int64(len(calm))*3/4; mark = size(out) + int64(len(calm)/20+random.IntN(len(calm)/20)) {
 		await(t, "more results", func() bool { return size(out) >= mark })
-		for _, pid := range running(plugins) {
+		for _, pid := range fake.Running(plugins) {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 			kills++
 		}

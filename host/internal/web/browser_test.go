@@ -76,7 +76,7 @@ type tab struct {
 	ctx context.Context
 }
 
-func open(t testing.TB, browser context.Context, address string) tab {
+func open(browser context.Context, t testing.TB, address string) tab {
 	ctx, closeTab := chromedp.NewContext(browser)
 	home, _, _ := strings.Cut(address, "?")
 	var watching sync.WaitGroup

@@ -27,7 +27,7 @@ const patience = time.Minute
 // received is a message as a client reads it.
 type received struct {
 	Type, Plugin, Error string
-	Time float64
+	Time                float64
 	Keys                [][2]int
 	Pedal, Connected    *bool
 	Predictions         []struct {

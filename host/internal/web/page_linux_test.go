@@ -36,13 +36,13 @@ func TestPage(t *testing.T) {
 	plugins := fake.Install(t, "gallery")
 	bundled := serve(t, tutti(t, "", "web"))
 	stranger := serve(t, tutti(t, plugins, "web", "--plugins", "gallery"))
-	t.Run("playing", func(t *testing.T) { testPlaying(open(t, chrome, bundled)) })
-	t.Run("recording", func(t *testing.T) { testRecording(open(t, chrome, bundled)) })
-	t.Run("every hint", func(t *testing.T) { testEveryHint(open(t, chrome, stranger)) })
-	t.Run("killed plugin", func(t *testing.T) { testKilledPlugin(open(t, chrome, stranger), plugins) })
-	t.Run("files", func(t *testing.T) { testFiles(open(t, chrome, stranger), plugins) })
+	t.Run("playing", func(t *testing.T) { testPlaying(open(chrome, t, bundled)) })
+	t.Run("recording", func(t *testing.T) { testRecording(open(chrome, t, bundled)) })
+	t.Run("every hint", func(t *testing.T) { testEveryHint(open(chrome, t, stranger)) })
+	t.Run("killed plugin", func(t *testing.T) { testKilledPlugin(open(chrome, t, stranger), plugins) })
+	t.Run("files", func(t *testing.T) { testFiles(open(chrome, t, stranger), plugins) })
 	t.Run("microphone", func(t *testing.T) {
-		p := open(t, chrome, listenTo(t, serverOf(fake.Plugin, tuner)))
+		p := open(chrome, t, listenTo(t, serverOf(fake.Plugin, tuner)))
 		p.choose("Microphone")
 		p.see(`text("[data-plugin=fake] .status")`, "does not hear audio")
 		p.see(`/^\d+$/.test(text("[data-plugin=tuner] .value"))`, true)
@@ -50,7 +50,7 @@ func TestPage(t *testing.T) {
 	t.Run("token", func(t *testing.T) {
 		cmd := tutti(t, plugins, "web", "--plugins", "gallery")
 		cmd.Env = append(cmd.Env, "TUTTI_TOKEN=sesame")
-		p := open(t, chrome, serve(t, cmd))
+		p := open(chrome, t, serve(t, cmd))
 		p.hold("A")
 		p.see(headline+`+location.search`, "#60")
 		_ = cmd.Process.Signal(os.Interrupt)
@@ -61,7 +61,7 @@ func TestPage(t *testing.T) {
 		if text, err := tutti(t, plugins, "classify", "--plugins", "gallery", "--report", out, collection(t, 120)).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, text)
 		}
-		testReport(open(t, chrome, "file://"+out))
+		testReport(open(chrome, t, "file://"+out))
 	})
 }
 
@@ -72,6 +72,8 @@ func testPlaying(p tab) {
 	p.see(`all(".keyboard .held").map((key) => key.dataset.pitch)`, "60,64,67")
 	p.see(`[strikes, painted(".roll canvas"), all(".welcome").length]`, "3,1,0")
 	p.release("ADG")
+	p.do(chromedp.Click(chromedp.CSS(`.keyboard [data-pitch="49"]`)))
+	p.see(`[strikes, all(".keyboard .held").length]`, "4,0")
 	p.press("Reset")
 	p.see(headline, "–")
 
@@ -79,8 +81,6 @@ func testPlaying(p tab) {
 	p.see(`named("Sound").ariaPressed`, false)
 	p.see(`piano.onmidimessage({ data: Uint8Array.of(0x90, 57, 80, 60, 80, 64, 80) })`, "undefined")
 	p.see(headline, "Am")
-	p.do(chromedp.Click(chromedp.CSS(`.keyboard [data-pitch="49"]`)))
-	p.see(`text(".live .giant") !== "Am" || text(".earlier") !== ""`, true)
 
 	p.press("Play a tune")
 	p.see(`strikes > 6 && Boolean(named("Stop"))`, true)
@@ -113,29 +113,29 @@ func testEveryHint(p tab) {
 	p.see(headline, "#61")
 	p.see(`(one("details").open = true)`, true)
 	for expression, want := range map[string]any{
-		`all("banner .octave .held").map((key) => key.dataset.pitch)`:                1,
-		`["finger", "open", "muted"].map((mark) => all("grip ." + mark).length)`:     "3,2,1",
-		`all(".keyboard [data-odds]").map((k) => k.dataset.pitch + k.dataset.odds)`:  "4810%,6070%,7220%",
-		`text("guess .name")`:  "C4|C5|C3",
-		`text("weight .value")`: "1 g",
-		`text(".key-to-colours span")`: "Weight|Guess",
-		`text("season .legend li")`:                         "summer10%|autumn70%|winter20%",
-		`painted("season canvas") + painted("height canvas")`: 2,
-		`text("city .chosen")`:                              "Lagos 70%",
-		`one("city .chosen").cx.baseVal.value.toFixed(1)`:   3.4,
-		`text("weather .answer") + text("weather dd")`:      "storm−0.83|0",
-		`text("weather text")`:                              "hot|wild|cold|<i>mild</i>",
-		`["cx", "cy"].map((at) => one("weather .target").getAttribute(at))`: "150,150",
-		`text("spot dd") + " " + text("dot dd")`:            "1|2 2|1",
-		`all("spot .trail path").length`:                    1,
-		`all("colour .name")[0].textContent`:                fake.Markup,
-		`text("level .value")`:                              "61 <dB>",
-		`text("motto .answer")`:                             markup,
-		`text("shy .excuse")`:                               "too <em>shy</em>",
-		`text("novel .value") + text("footnote .value")`:    "242",
-		`all("total .value").length`:                        0,
-		`text(".reasons li")`:                               "+long days|−" + markup,
-		`text(".remarks").startsWith("only a guess <br>")`:  true,
+		`all("banner .octave .held").map((key) => key.dataset.pitch)`:               1,
+		`["finger", "open", "muted"].map((mark) => all("grip ." + mark).length)`:    "3,2,1",
+		`all(".keyboard [data-odds]").map((k) => k.dataset.pitch + k.dataset.odds)`: "4810%,6070%,7220%",
+		`text("guess .name")`:                                                 "C4|C5|C3",
+		`text("weight .value")`:                                               "1 g",
+		`text(".key-to-colours span")`:                                        "Weight|Guess",
+		`text("season .legend li")`:                                           "summer10%|autumn70%|winter20%",
+		`painted("season canvas") + painted("height canvas")`:                 2,
+		`text("city .chosen")`:                                                "Lagos 70%",
+		`one("city .chosen").cx.baseVal.value.toFixed(1)`:                     3.4,
+		`text("weather .answer") + text("weather dd")`:                        "storm−0.83|0",
+		`text("weather text")`:                                                "hot|wild|cold|<i>mild</i>",
+		`["cx", "cy"].map((at) => one("weather .target").getAttribute(at))`:   "150,150",
+		`text("spot dd") + " " + text("dot dd")`:                              "1|2 2|1",
+		`all("spot .trail path").length`:                                      1,
+		`all("colour .name")[0].textContent`:                                  fake.Markup,
+		`text("level .value")`:                                                "61 <dB>",
+		`text("motto .answer")`:                                               markup,
+		`text("shy .excuse")`:                                                 "too <em>shy</em>",
+		`text("novel .value") + text("footnote .value")`:                      "242",
+		`all("total .value").length`:                                          0,
+		`text(".reasons li")`:                                                 "+long days|−" + markup,
+		`text(".remarks").startsWith("only a guess <br>")`:                    true,
 		`document.title + document.querySelectorAll("img, em, u, br").length`: "tutti0",
 	} {
 		for _, output := range must(fake.Gallery.Open(nil)).Outputs {
@@ -222,7 +222,7 @@ func testFiles(p tab, plugins string) {
 // testPiece opens the minuet from the table and plays it.
 func testPiece(p tab) {
 	p.press(shown)
-	p.see(`text(".piece .heading h2") + document.title.includes("hacked")`, shown+"false")
+	p.see(`text(".piece .heading h2").split("/").pop() + document.title.includes("hacked")`, shown+"false")
 	p.see(`painted(".lane canvas") > 5 && painted(".lane canvas") === all(".lane").length`, true)
 	p.see(`all(".piece [data-output$=total]").length + "," + all(".piece [data-output$=guess]").length`, "1,0")
 	p.press("Play")

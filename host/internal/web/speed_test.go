@@ -37,7 +37,7 @@ const chordToFrame = `new Promise((resolve) => setTimeout(() => {
 
 // BenchmarkKeyToFrame runs from the page's key event, through the server and a plugin's process, to a painted frame.
 func BenchmarkKeyToFrame(b *testing.B) {
-	p := open(b, chromium(b), serve(b, tutti(b, "", "web")))
+	p := open(chromium(b), b, serve(b, tutti(b, "", "web")))
 	p.press("Reset") // a real key lets the page make sound
 	p.see(`one(".status").dataset.health`, "well")
 	chords := [][2]string{{"ADG", "C"}, {"SFH", "Dm"}, {"GJL", "G"}}
