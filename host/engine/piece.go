@@ -2,6 +2,7 @@ package engine
 
 import (
 	"iter"
+	"slices"
 	"sort"
 
 	"github.com/tutti-midi/tutti/host/features"
@@ -9,10 +10,11 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk"
 )
 
-// A block of a MIDI piece holds about this much, which bounds a frame's size and a plugin's time on it.
+// A block of MIDI or of a table holds about this much, which bounds a frame's size and a plugin's time on it.
 const (
 	blockEvents  = 8192
 	blockSeconds = 600
+	blockRows    = 4096
 )
 
 // Piece is one input, from start to end.
@@ -53,6 +55,18 @@ func Take(events []music.Event, resets []float64, end float64) Piece {
 	events, _ = splitAfter(events, end)
 	return Piece{Medium: features.MIDI, Resets: resets, Blocks: func(yield func(*Block, error) bool) {
 		yield(&Block{Block: features.Block{Time: end, Events: events, End: true}}, nil)
+	}}
+}
+
+// Table makes a piece of a table's rows.
+func Table(rows []sdk.Row) Piece {
+	return Piece{Medium: features.Table, Blocks: func(yield func(*Block, error) bool) {
+		for chunk := range slices.Chunk(rows, blockRows) {
+			if !yield(&Block{Rows: chunk}, nil) {
+				return
+			}
+		}
+		yield(&Block{Block: features.Block{End: true}}, nil)
 	}}
 }
 

@@ -1,8 +1,6 @@
 package inputs
 
 import (
-	"slices"
-
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
@@ -10,16 +8,13 @@ import (
 	"github.com/tutti-midi/tutti/host/table"
 )
 
-// rowsPerBlock bounds a plugin's time on one frame of a table.
-const rowsPerBlock = 4096
-
 // Piece reads the item by its medium, and returns the reader's warnings too.
 // If firstNotes is above 0, a MIDI piece has only that many notes.
 func (it Item) Piece(firstNotes int) (engine.Piece, []string, error) {
 	switch it.Medium {
 	case features.Table:
 		rows, err := it.rows()
-		return tablePiece(rows), nil, err
+		return engine.Table(rows), nil, err
 	case features.Audio:
 		return engine.Audio(it.audio), nil, it.Err
 	}
@@ -71,15 +66,4 @@ func (it Item) rows() ([]sdk.Row, error) {
 	}
 	defer r.Close()
 	return table.Read(r)
-}
-
-func tablePiece(rows []sdk.Row) engine.Piece {
-	return engine.Piece{Medium: features.Table, Blocks: func(yield func(*engine.Block, error) bool) {
-		for chunk := range slices.Chunk(rows, rowsPerBlock) {
-			if !yield(&engine.Block{Rows: chunk}, nil) {
-				return
-			}
-		}
-		yield(&engine.Block{Block: features.Block{End: true}}, nil)
-	}}
 }
