@@ -1,0 +1,166 @@
+// Package coder codes MIDI on the Cantometric lines that notes can show. Every
+// pitched part counts as a voice. A line that the music cannot show stays uncoded.
+package coder
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/tutti-midi/tutti/host/features"
+	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
+)
+
+// Features lists what [Coder.Add] needs, in order.
+var Features = []features.ID{features.Events, features.Melody, features.Phrases, features.Beat, features.Grid}
+
+const (
+	// LeastNotes is the shortest melody that is coded at all.
+	LeastNotes = 8
+	// Whole is the span of a whole piece.
+	Whole = math.MaxFloat64
+
+	rounding = 1e-3 // seconds
+	// idleSeconds after the last key, a clock's beats are no longer part of the music.
+	idleSeconds = 5
+)
+
+// Coder collects a piece as it is heard. Its zero value is ready for use.
+type Coder struct {
+	passage
+	keyboard keyboard
+}
+
+// passage is a stretch of music.
+type passage struct {
+	onsets  []onset
+	melody  []features.LineNote
+	phrases []features.Phrase
+	pulses  []features.Pulse
+	grid    []features.GridBeat
+}
+
+// Add takes the next rows of [Features].
+func (c *Coder) Add(series []*features.Series) {
+	events, melody, phrases, pulses, grid := series[0], series[1], series[2], series[3], series[4]
+	c.onsets, c.melody = slices.Grow(c.onsets, events.Len()/2), slices.Grow(c.melody, melody.Len())
+	c.pulses, c.grid = slices.Grow(c.pulses, pulses.Len()), slices.Grow(c.grid, grid.Len())
+	for i := range events.Len() {
+		c.onsets = c.keyboard.hear(c.onsets, features.EventAt(events, i))
+	}
+	c.melody = features.Line(c.melody, melody)
+	for i := range phrases.Len() {
+		c.phrases = append(c.phrases, features.PhraseAt(phrases, i))
+	}
+	for i := range pulses.Len() {
+		if pulse := features.BeatAt(pulses, i); c.playingAt(pulse.Time) {
+			c.pulses = append(c.pulses, pulse)
+		}
+	}
+	for i := range grid.Len() {
+		if beat := features.GridAt(grid, i); c.playingAt(beat.Time) {
+			c.grid = append(c.grid, beat)
+		}
+	}
+}
+
+func (c *Coder) playingAt(time float64) bool {
+	next := sort.Search(len(c.onsets), func(i int) bool { return c.onsets[i].time > time })
+	return next > 0 && time-c.onsets[next-1].time < idleSeconds
+}
+
+// Forget drops all but the latest seconds of playing.
+func (c *Coder) Forget(keep float64) { c.passage = c.latest(keep) }
+
+// latest returns so many seconds up to the last key. Silence does not push music out.
+func (p passage) latest(seconds float64) passage {
+	if len(p.onsets) == 0 {
+		return p
+	}
+	start := p.onsets[len(p.onsets)-1].time - seconds
+	return passage{
+		onsets:  since(p.onsets, start, func(o *onset) float64 { return o.time }),
+		melody:  since(p.melody, start, noteTime),
+		phrases: since(p.phrases, start, func(p *features.Phrase) float64 { return p.Start }),
+		pulses:  since(p.pulses, start, func(p *features.Pulse) float64 { return p.Time }),
+		grid:    since(p.grid, start, func(b *features.GridBeat) float64 { return b.Time }),
+	}
+}
+
+func noteTime(note *features.LineNote) float64 { return note.Time }
+
+func since[T any](items []T, start float64, time func(*T) float64) []T {
+	return items[sort.Search(len(items), func(i int) bool { return time(&items[i]) >= start }):]
+}
+
+// Code codes the latest seconds of playing, or the [Whole].
+func (c *Coder) Code(seconds float64) (sheet Sheet) {
+	for line := range canto.Lines {
+		sheet[line] = uncoded("notes cannot show it")
+	}
+	p := c.latest(seconds)
+	if len(p.melody) < LeastNotes {
+		for _, line := range canto.NoteLines {
+			sheet[line] = uncoded("too few notes")
+		}
+		return sheet
+	}
+	low, high := compass(p.melody)
+	phrases := p.shapes()
+	period, likeness := findPeriod(phrases)
+	beat := p.beat()
+	ornaments, pace := p.ornaments()
+
+	sheet[canto.Texture], sheet[canto.PolyphonicType] = texture(p.onsets)
+	sheet[canto.Rubato] = beat.rubato()
+	sheet[canto.Rhythm] = p.rhythm(beat)
+	sheet[canto.Tempo] = beat.tempo(pace)
+	sheet[canto.MelodicShape] = melodicShape(phrases, period)
+	sheet[canto.MelodicForm] = melodicForm(phrases, period, likeness)
+	sheet[canto.PhraseLength] = phraseLength(phrases)
+	sheet[canto.PhraseCount] = phraseCount(phrases, period)
+	sheet[canto.FinalTone] = finalTone(p.melody, low, high)
+	sheet[canto.Range] = melodicRange(low, high)
+	sheet[canto.IntervalSize] = intervalSize(p.melody)
+	sheet[canto.Embellishment] = embellishment(ornaments)
+	sheet[canto.Volume], sheet[canto.Accent] = dynamics(p.melody)
+	sheet[canto.Glissando] = glissando(p.onsets)
+	sheet[canto.Register] = register(p.melody)
+	return sheet
+}
+
+// rising returns the state of a line whose states rise with a measurement. Each limit is where the next state begins.
+func rising(line canto.Line, value float64, limits ...float64) int {
+	return nthState(line, reached(value, limits))
+}
+
+// falling is rising for a line whose states fall as the measurement rises.
+func falling(line canto.Line, value float64, limits ...float64) int {
+	return nthState(line, len(limits)-reached(value, limits))
+}
+
+func reached(value float64, limits []float64) int {
+	return sort.Search(len(limits), func(i int) bool { return value < limits[i] })
+}
+
+func nthState(line canto.Line, n int) (nth int) {
+	for nth = range line.States().All() {
+		if n--; n < 0 {
+			break
+		}
+	}
+	return nth
+}
+
+// percent returns 0 for a share of nothing.
+func percent(part, whole int) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
+
+// one counts a condition.
+func one(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func abs(n int) int { return max(n, -n) }

@@ -1,0 +1,185 @@
+package coder
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/tutti-midi/tutti/host/features"
+	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
+)
+
+const (
+	leastBeats = 8
+	// The tracker finds beats in anything. There is none if it is this unsure of them and they stray this far.
+	freeConfidence, freeSpread = 0.45, 18
+	// extremeSpread is extreme rubato in a written tempo. In a heard one it may be the tracker's slips.
+	extremeSpread = 20
+	onBeatSeconds = 0.07
+)
+
+// beat is a passage's pulse: the file's own if the notes follow it, or else the one that was heard.
+type beat struct {
+	times   []float64
+	bpm     float64
+	spread  float64 // the percentage of the usual tempo that most of the passage keeps within
+	written bool
+	free    bool // there is playing, but no beat in it
+}
+
+func (p *passage) beat() (b beat) {
+	seconds := p.onsets[len(p.onsets)-1].time - p.onsets[0].time
+	if b.written = len(p.grid) >= leastBeats/2 && p.grid[len(p.grid)-1].Time-p.grid[0].Time >= seconds/2; b.written {
+		for _, g := range p.grid {
+			b.times = append(b.times, g.Time)
+		}
+		b.bpm, b.spread = tempoOf(len(p.grid), func(i int) float64 { return p.grid[i].BPM })
+		return b
+	}
+	if len(p.pulses) < leastBeats {
+		return b
+	}
+	confidence := 0.0
+	for _, pulse := range p.pulses {
+		b.times, confidence = append(b.times, pulse.Time), confidence+pulse.Confidence
+	}
+	b.bpm, b.spread = tempoOf(len(b.times)-2, func(i int) float64 { return 120 / (b.times[i+2] - b.times[i]) })
+	b.free = confidence < freeConfidence*float64(len(p.pulses)) && b.spread >= freeSpread
+	return b
+}
+
+// tempoOf returns the median of some tempos, and the percentage that three quarters of them keep within.
+// Counting twice as fast or slow is no change of tempo.
+func tempoOf(count int, bpm func(i int) float64) (usual, spread float64) {
+	values := make([]float64, count)
+	for i := range values {
+		values[i] = bpm(i)
+	}
+	usual = median(values)
+	for i, value := range values {
+		ratio, _ := math.Frexp(value / usual) // from 0.5 to 1
+		values[i] = min(2*ratio, 1/ratio) - 1
+	}
+	slices.Sort(values)
+	return usual, 100 * values[count*3/4]
+}
+
+func (b beat) rubato() Finding {
+	switch {
+	case b.free:
+		return coded(1, "there is no steady beat")
+	case b.times == nil:
+		return uncoded("too few beats")
+	case !b.written && b.spread >= extremeSpread:
+		return coded(5, "there is a beat, but the tempo strays by %.0f%%", b.spread)
+	}
+	return coded(falling(canto.Rubato, b.spread, 3, 8, extremeSpread), "the tempo mostly keeps within %.0f%%", b.spread)
+}
+
+// tempo weighs the beat and the pace of the notes equally, as a listener hears both.
+func (b beat) tempo(pace float64) Finding {
+	grade := func(speed float64) int { return rising(canto.Tempo, speed, 45, 70, 95, 165, 240) }
+	if b.free || b.times == nil {
+		return coded(grade(pace), "%.0f notes a minute", pace)
+	}
+	return coded(grade(math.Sqrt(b.bpm*pace)), "%.0f beats and %.0f notes a minute", b.bpm, pace)
+}
+
+func (p *passage) rhythm(b beat) Finding {
+	switch {
+	case b.free:
+		return coded(13, "there is no steady beat")
+	case b.written && p.grid[len(p.grid)/2].Beats > 0:
+		return p.writtenMetre()
+	case b.times == nil:
+		return uncoded("too few beats")
+	case b.spread >= extremeSpread:
+		return uncoded("the beat is too unsteady to show a metre")
+	}
+	return heardMetre(p.accents(b.times))
+}
+
+func metreState(beats int) int {
+	if beats <= 4 || beats%6 == 0 || beats%8 == 0 {
+		return 6
+	}
+	return 9
+}
+
+func (p *passage) writtenMetre() Finding {
+	counts, beats := map[int]int{}, 0
+	for _, g := range p.grid {
+		if counts[g.Beats]++; counts[g.Beats] > counts[beats] {
+			beats = g.Beats
+		}
+	}
+	if share := percent(counts[beats], len(p.grid)); share < 90 {
+		return coded(11, "only %.0f%% is written in bars of %d beats", share, beats)
+	}
+	if beats == 3 && p.limps() {
+		return coded(9, "it is written in nine, and moves as 2+2+2+3")
+	}
+	return coded(metreState(beats), "it is written in bars of %d beats", beats)
+}
+
+// limps reports whether bars of three beats have more notes on the fifth ninth than on the second beat.
+func (p *passage) limps() bool {
+	lead := 0
+	for _, g := range p.grid {
+		if g.Position == 2 {
+			lead += one(p.noteAt(g.Time+20/g.BPM, 2/g.BPM) != nil) - one(p.noteAt(g.Time, 2/g.BPM) != nil)
+		}
+	}
+	return lead > 0
+}
+
+// noteAt returns the melody from its note at about a time, or nil if there is none.
+func (p *passage) noteAt(time, within float64) []features.LineNote {
+	if rest := since(p.melody, time-within, noteTime); len(rest) > 0 && rest[0].Time <= time+within {
+		return rest
+	}
+	return nil
+}
+
+// accents weighs the melody's note on each beat by its length, in beats, and its velocity.
+func (p *passage) accents(times []float64) []float64 {
+	const velocityPerBeat = 20
+	weights := make([]float64, 0, len(times))
+	for i := range len(times) - 1 {
+		switch rest := p.noteAt(times[i], onBeatSeconds); len(rest) {
+		case 0:
+			weights = append(weights, 0)
+		case 1:
+			return weights
+		default:
+			length := min((rest[1].Time-rest[0].Time)/(times[i+1]-times[i]), 2)
+			weights = append(weights, length+float64(rest[0].Velocity)/velocityPerBeat)
+		}
+	}
+	return weights
+}
+
+// heardMetre looks for the number of beats after which the accents recur.
+func heardMetre(accents []float64) Finding {
+	const even, strong, absent, margin = 0.15, 0.3, 0.15, 0.1
+	if len(accents) < 2*leastBeats {
+		return uncoded("too few beats")
+	}
+	if stat.StdDev(accents, nil) < even {
+		return coded(3, "every beat has a note of the same length and stress")
+	}
+	beats, best := 0, 0.0
+	for _, lag := range []int{2, 3, 4, 6, 8, 5, 7} {
+		if r := stat.Correlation(accents[lag:], accents[:len(accents)-lag], nil); r > best+margin {
+			beats, best = lag, r
+		}
+	}
+	switch {
+	case best >= max(strong, 2/math.Sqrt(float64(len(accents)))): // beyond chance
+		return coded(metreState(beats), "accents recur every %d beats (correlation %.2f)", beats, best)
+	case best < absent && len(accents) >= 4*leastBeats:
+		return coded(11, "there is a beat, but its accents do not recur")
+	}
+	return uncoded("the accents leave the metre in doubt")
+}

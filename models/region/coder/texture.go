@@ -1,0 +1,97 @@
+package coder
+
+import (
+	"github.com/tutti-midi/tutti/host/music"
+	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
+)
+
+// isHarmonic reports whether an interval other than the unison or octave sounds.
+func (o *onset) isHarmonic() bool {
+	low, _ := o.keys.Lowest()
+	for pitch := range o.keys.All() {
+		if (pitch-low)%12 != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// texture codes lines 4 and 22.
+func texture(onsets []onset) (organisation, polyphony Finding) {
+	var harmonic, doubled, trailing int
+	for i := range onsets {
+		switch o := &onsets[i]; {
+		case o.count < 2:
+		case o.isHarmonic():
+			harmonic++
+		case o.count > o.fresh:
+			trailing++
+		default:
+			doubled++
+		}
+	}
+	chords := percent(harmonic, len(onsets))
+	const chordsFormat = "%.0f%% of onsets sound an interval other than the octave"
+	polyphony = coded(1, chordsFormat, chords)
+	if share := percent(trailing, len(onsets)); share >= 35 {
+		return coded(10, "at %.0f%% of onsets a part catches up with another", share), coded(1, "the parts share one tune")
+	}
+	if chords >= 25 {
+		return coded(13, chordsFormat, chords), partMotion(onsets)
+	}
+	organisation = coded(4, "%.0f%% of onsets sound one note", percent(len(onsets)-harmonic-doubled-trailing, len(onsets)))
+	if share := percent(doubled, len(onsets)); share >= 50 {
+		organisation = coded(7, "%.0f%% of onsets are doubled at the unison or octave", share)
+	}
+	if harmonic >= 3 && chords >= 5 {
+		organisation.States |= canto.Of(13)
+		polyphony.States = canto.Of(6)
+	}
+	return organisation, polyphony
+}
+
+// partMotion tells the kinds of polyphony apart by how the outer parts move.
+func partMotion(onsets []onset) Finding {
+	var steps, topMoves, bottomMoves, together, contrary int
+	var top, bottom music.Pitch
+	for i := range onsets {
+		low, _ := onsets[i].keys.Lowest()
+		high, _ := onsets[i].keys.Highest()
+		if low == high {
+			continue
+		}
+		if up, down := int(high)-int(top), int(low)-int(bottom); top > 0 && (up != 0 || down != 0) {
+			steps++
+			topMoves += one(up != 0)
+			bottomMoves += one(down != 0)
+			together += one(up*down != 0)
+			contrary += one(up*down < 0)
+		}
+		top, bottom = high, low
+	}
+	slower := min(topMoves, bottomMoves)
+	switch alone := percent(slower-together, steps); {
+	case percent(slower, steps) <= 10:
+		return coded(3, "an outer part keeps its pitch through %.0f%% of the moves", 100-percent(slower, steps))
+	case alone >= 20:
+		return coded(13, "each outer part makes at least %.0f%% of the moves alone", alone)
+	}
+	state := 8
+	if percent(contrary, together) >= 20 {
+		state = 10
+	}
+	return coded(state, "%.0f%% of the outer parts' joint moves are contrary", percent(contrary, together))
+}
+
+func glissando(onsets []onset) Finding {
+	var bent, slides int
+	for i := range onsets {
+		bent += one(onsets[i].bent)
+		slides += one(onsets[i].slides)
+	}
+	if bent+slides == 0 {
+		return uncoded("there is no pitch bend or portamento")
+	}
+	share := percent(slides, len(onsets))
+	return coded(falling(canto.Glissando, share, 3, 20, 50), "%.0f%% of notes slide", share)
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/region/coder"
+)
+
+type codeVerb struct {
+	Files  []string `arg:"" help:"MIDI files."`
+	Format string   `enum:",table,csv" default:"" placeholder:"table|csv" help:"The default is a table on a terminal, and elsewhere the CSV that tutti classify reads."`
+	outputFlags
+}
+
+func (v *codeVerb) Run() error {
+	if err := v.check(); err != nil {
+		return err
+	}
+	asTable := v.Format == "table" || v.Format == "" && v.Out == "" && term.IsTerminal(int(os.Stdout.Fd()))
+	var text bytes.Buffer
+	var rows [][]string
+	var badFiles error
+	for _, path := range v.Files {
+		switch sheet, err := codeFile(path); {
+		case err != nil:
+			command.Report(err)
+			badFiles = command.ErrReported
+		case asTable:
+			fmt.Fprintf(&text, "%s\n%v\n", command.Printable(path), sheet.Table())
+		default:
+			rows = append(rows, sheet.Rows(path)...)
+		}
+	}
+	if len(rows) > 0 {
+		_ = csv.NewWriter(&text).WriteAll(append([][]string{coder.Header}, rows...)) // a Buffer does not fail
+	}
+	if text.Len() == 0 {
+		return badFiles
+	}
+	return cmp.Or(v.write(&text), badFiles)
+}
+
+func codeFile(path string) (coder.Sheet, error) {
+	file, err := midifile.ReadFile(path)
+	if err != nil {
+		if failed, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failed.Err
+		}
+		return coder.Sheet{}, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, warning := range file.Warnings {
+		command.Warn("%s: %s", path, warning)
+	}
+	return coder.CodePiece(file.Events(), &file.Grid)
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/region"
+	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
+	"github.com/tutti-midi/tutti/models/region/coder"
+)
+
+const (
+	// The seconds between the moments of a timeline.
+	liveStep, fileStep = 0.125, 4
+	// recentSeconds of playing make a moment's answer.
+	recentSeconds = 60
+	// mostSongs are answered well within the host's deadline for a frame.
+	mostSongs = 30_000
+)
+
+// noteListener codes MIDI and classifies the coding.
+type noteListener struct {
+	model   *region.Model
+	session sdk.Session
+	coder   coder.Coder
+
+	due  float64       // the moment that will answer for the rows added so far; 0 if there are none
+	said *canto.Coding // what the latest answer rests on
+}
+
+func (l *noteListener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
+	if l.session.Timeline {
+		l.follow(frame, answers)
+	} else {
+		l.coder.Add(frame.Features)
+	}
+	if frame.End {
+		answers.Summarise(l.classify(l.code(coder.Whole)))
+	}
+	return nil
+}
+
+// follow answers at the end of each step in which something happened, if the coding has changed.
+func (l *noteListener) follow(frame *sdk.Frame, answers *sdk.Answers) {
+	step := float64(fileStep)
+	if l.session.Live {
+		step = liveStep
+	}
+	rest := make([]features.Series, len(frame.Features))
+	for i, series := range frame.Features {
+		rest[i] = *series
+	}
+	for {
+		if l.due == 0 {
+			next := firstTime(rest)
+			if math.IsInf(next, 1) {
+				return
+			}
+			l.due = max(math.Ceil(next/step), 1) * step
+		}
+		l.coder.Add(takeUntil(rest, l.due))
+		if l.due > frame.Time && !frame.End {
+			return
+		}
+		if l.session.Live {
+			l.coder.Forget(recentSeconds)
+		}
+		if coding := l.code(recentSeconds); l.said == nil || coding != *l.said {
+			prediction := l.classify(coding)
+			prediction.Time, l.said = min(l.due, frame.Time), &coding
+			answers.Add(prediction)
+		}
+		l.due = 0
+	}
+}
+
+func firstTime(all []features.Series) float64 {
+	first := math.Inf(1)
+	for _, series := range all {
+		if series.Len() > 0 {
+			first = min(first, series.Times[0])
+		}
+	}
+	return first
+}
+
+// takeUntil removes and returns each series' rows up to and including a time.
+func takeUntil(all []features.Series, time float64) (taken []*features.Series) {
+	for i := range all {
+		s := &all[i]
+		rows := sort.Search(s.Len(), func(row int) bool { return s.Times[row] > time })
+		taken = append(taken, &features.Series{ID: s.ID, Width: s.Width, Times: s.Times[:rows], Values: s.Values[:rows*s.Width]})
+		s.Times, s.Values = s.Times[rows:], s.Values[rows*s.Width:]
+	}
+	return taken
+}
+
+func (l *noteListener) code(seconds float64) canto.Coding {
+	sheet := l.coder.Code(seconds)
+	return sheet.Coding()
+}
+
+func (l *noteListener) classify(coding canto.Coding) sdk.Prediction {
+	if coding == (canto.Coding{}) {
+		return sdk.Prediction{Output: region.Output, Abstain: fmt.Sprintf("fewer than %d melody notes", coder.LeastNotes)}
+	}
+	return l.model.Classify(coding)
+}
+
+// tableListener answers at the end of a table, since any row may show what its numbers mean.
+type tableListener struct {
+	model   *region.Model
+	numbers canto.Numbers
+	rows    []sdk.Row
+}
+
+func (l *tableListener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
+	for _, row := range frame.Rows {
+		l.rows = append(l.rows, sdk.Row{Line: row.Line, Cells: slices.Clone(row.Cells)})
+	}
+	if !frame.End {
+		return nil
+	}
+	sheet, err := canto.Read(l.rows, l.numbers)
+	switch {
+	case errors.Is(err, canto.ErrAmbiguous):
+		return fmt.Errorf("%w; pass --set region.numbers=states or --set region.numbers=masks", err)
+	case err != nil:
+		return err
+	case len(sheet.Songs) > mostSongs:
+		return fmt.Errorf("the table has over %d songs: divide it among several files", mostSongs)
+	}
+	answers.Warnings = sheet.Warnings
+	for _, song := range sheet.Songs {
+		record := sdk.Record{ID: song.ID}
+		if song.Err != nil {
+			record.Error = song.Err.Error()
+		} else {
+			record.Summary = []sdk.Prediction{l.model.Classify(song.Coding)}
+		}
+		answers.Records = append(answers.Records, record)
+	}
+	return nil
+}

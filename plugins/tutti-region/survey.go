@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/metrics"
+	"github.com/tutti-midi/tutti/models/region"
+)
+
+type surveyVerb struct {
+	dataset.EvalFlags
+	By string `placeholder:"COLUMN" help:"The manifest's column that names a file's collection (collection, or its folder)."`
+}
+
+func (v *surveyVerb) Run(ctx context.Context) error {
+	set, items, err := v.Open()
+	if err != nil {
+		return err
+	}
+	if v.By == "" && set.Has(dataset.LabelColumn) {
+		v.By = dataset.LabelColumn
+	}
+	column := cmp.Or(v.By, "collection")
+	if err := set.Require(column); err != nil {
+		return err
+	}
+	e, err := v.Engine(plugin, nil)
+	if err != nil {
+		return err
+	}
+	type answer struct {
+		collection string
+		*engine.Prediction
+	}
+	answers, badFiles := dataset.Classify(ctx, e, items, engine.Options{}, func(item *dataset.Item, report *engine.Report) (answer, error) {
+		return answer{item.Get(column), engine.Find(report.Summary, plugin.Name, region.Output)}, nil
+	})
+	if dataset.Fatal(badFiles) {
+		return badFiles
+	}
+	collections := map[string][]*engine.Prediction{}
+	var all []*engine.Prediction
+	for _, a := range answers {
+		all = append(all, a.Prediction)
+		collections[a.collection] = append(collections[a.collection], a.Prediction)
+	}
+	table := metrics.NewTable(column, "files", "leans to", "times", "first", "%", "second", "%", "third", "%")
+	for _, name := range slices.Sorted(maps.Keys(collections)) {
+		label, ratio := leaning(collections[name], all, e.Plugins[0].Spec.Outputs[0].Labels)
+		table.Add(append([]any{name, len(collections[name]), label, metrics.Fixed(ratio, 1)}, commonest(collections[name], 3)...)...)
+	}
+	fmt.Print(table)
+	return badFiles
+}
+
+// leaning returns the label whose mean probability is the greatest multiple of that in the whole set.
+func leaning(own, all []*engine.Prediction, labels []string) (best string, ratio float64) {
+	mean := func(answers []*engine.Prediction, label string) float64 {
+		var tally metrics.Tally
+		for _, answer := range answers {
+			tally.Add(answer.Probability(label), 1)
+		}
+		return tally.Mean()
+	}
+	for _, label := range labels {
+		if r := mean(own, label) / mean(all, label); r > ratio {
+			best, ratio = label, r
+		}
+	}
+	return best, ratio
+}
+
+// commonest returns the most frequent answers, each with its percentage.
+func commonest(answers []*engine.Prediction, most int) (cells []any) {
+	counts := map[string]int{}
+	for _, answer := range answers {
+		counts[cmp.Or(answer.Label, "no answer")]++
+	}
+	labels := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for _, label := range labels[:min(most, len(labels))] {
+		cells = append(cells, label, metrics.Percent(float64(counts[label])/float64(len(answers))))
+	}
+	return cells
+}

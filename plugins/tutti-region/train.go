@@ -1,0 +1,41 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/region"
+)
+
+// learningFlags are shared by train and by eval, which trains for each fold.
+type learningFlags struct {
+	Label  string `default:"region" placeholder:"COLUMN" help:"The column to predict (${default})."`
+	Epochs epochs `default:"120" help:"How many times the network hears each song."`
+	songFlags
+}
+
+type trainVerb struct {
+	dataset.TrainFlags
+	learningFlags
+}
+
+func (v *trainVerb) Run(ctx context.Context) error {
+	if err := command.CheckFree(v.Out, v.Force); err != nil {
+		return err
+	}
+	examples, badSongs := v.examples(v.Data, v.Label)
+	if dataset.Fatal(badSongs) {
+		return badSongs
+	}
+	_, copies := region.LearnableLines(examples)
+	for _, line := range copies {
+		command.Warn("%v is left out, since it only copies an earlier line", line)
+	}
+	weights, err := region.Train(ctx, examples, region.Training{Name: "region", Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint})
+	if err != nil {
+		return err
+	}
+	return cmp.Or(v.Write(weights), badSongs)
+}
