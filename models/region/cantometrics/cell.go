@@ -2,10 +2,13 @@ package cantometrics
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
 
 // Numbers says what a cell that holds one number means.
@@ -19,8 +22,8 @@ const (
 )
 
 var (
-	// A spreadsheet may group the thousands of a mask, and give any number decimal zeros.
-	numberPattern    = regexp.MustCompile(`^(\d{1,2})[,.'’ \x{a0}\x{202f}](\d{3})(?:[.,]0+)?$|^(\d+)(?:[.,]0+)?$`)
+	// A spreadsheet may group the thousands of a mask, and give any number decimal zeros or an exponent.
+	numberPattern    = regexp.MustCompile(`^(\d{1,2})[,.'’ \x{a0}\x{202f}](\d{3})(?:[.,]0+)?$|^(\d+)(?:[.,]0+)?$|^(\d(?:\.\d+)?[eE]\+?\d+)$`)
 	separatorPattern = regexp.MustCompile(`(?i)[,;/|+&\n]|\band\b`)
 	numberedPattern  = regexp.MustCompile(`^(\d+)\s*(\D.*)$`)
 	numberingPattern = regexp.MustCompile(`^(?:cantometrics?|line|l|cv|f)*(\d+)(\D.*)?$`)
@@ -32,12 +35,12 @@ func wholeNumber(text string) (int, bool) {
 	if number, err := strconv.ParseUint(text, 10, 31); err == nil {
 		return int(number), true
 	}
-	parts := numberPattern.FindStringSubmatch(text)
+	parts := numberPattern.FindStringSubmatch(width.Narrow.String(text))
 	if parts == nil {
 		return 0, false
 	}
-	number, err := strconv.Atoi(strings.Join(parts[1:], ""))
-	return number, err == nil
+	number, err := strconv.ParseFloat(strings.Join(parts[1:], ""), 64)
+	return int(number), err == nil && number == math.Trunc(number) && number < math.MaxInt32
 }
 
 func isUncoded(text string) bool {
@@ -94,7 +97,7 @@ func (l Line) list(text string) (states States) {
 		}
 		for _, word := range words {
 			state := l.state(word)
-			// Two words of a name might name two states: "little large" is no list.
+			// Spaces part numbers only: "very slow" must never be read as two names.
 			if _, isNumber := wholeNumber(word); state == 0 || !isNumber {
 				return 0
 			}

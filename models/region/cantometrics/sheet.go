@@ -72,7 +72,11 @@ func Read(rows []sdk.Row, numbers Numbers) (*Sheet, error) {
 	}
 	columns, places, id := columnsOf(h.Row), map[string]int{}, ""
 	for _, row := range body {
-		if slices.Equal(row.Cells, h.Cells) { // sheets pasted one below another
+		if h.isFurniture(row) {
+			continue
+		}
+		if isOneOf(cell(row, h.id), "total", "totals", "sum", "mean", "average") {
+			sheet.Warnings = append(sheet.Warnings, fmt.Sprintf("row %d is left out, since %q is no song", row.Line, cell(row, h.id)))
 			continue
 		}
 		if !h.isLong() {
@@ -111,6 +115,14 @@ func (s *Sheet) Join(rows []sdk.Row, key string) error {
 		}
 	}
 	return nil
+}
+
+// isFurniture reports whether a row has neither a name nor a state, or repeats the header, as when sheets are pasted together.
+func (h *header) isFurniture(row sdk.Row) bool {
+	for range h.coded(row) {
+		return slices.Equal(row.Cells, h.Cells)
+	}
+	return fold(cell(row, h.id)) == ""
 }
 
 // coded yields the cells of a row that hold states. The line is 0 if the row names none.

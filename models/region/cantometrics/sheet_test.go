@@ -40,12 +40,12 @@ func TestEveryFormGivesTheSameSongs(t *testing.T) {
 	const want = "a: 4=4 17=7 10 24=9\nb: 4=13 24=11"
 	for name, text := range map[string]string{
 		"masks":           "song_id,Preferred_name,society_id,line_4,line_17,line_24\na,X,1,16,1152,512\nb,Y,2,8192,0,2048",
-		"masks as floats": "song_id,line_4,line_17,line_24\na,16.0,\"1,152\",512.0\nb,8 192,NaN,2048.00",
+		"masks as floats": "song_id,line_4,line_17,line_24\na,1.6E+01,\"1,152\",512.0\nb,8 192,NaN,2048.00",
 		"states":          "id,line_4,line_17,line_24\na,4,7 10,9\nb,13,,11",
 		"lists":           "Song;Line 4;L17;24\na;4;7, 10;9\nb;13;n/a;11",
 		"bare numbers":    "Codings of 2024\nID,4,17,24\na,4,7/10,9\nb,13,?,11",
 		"names":           "Title,Texture,Phrase length,24. Tempo\na,MONOPHONY,medium + ShortPhrases,9 (moderate tempo)\nb,Polyphony,-,fast",
-		"title rows":      "Line 4\n\nid,line_4,line_17,line_24,notes\na,4,7 and 10,9,12\n,,,\nb,13,,11",
+		"title rows":      "Line 4\n\nid,line_4,line_17,line_24,notes\na,4,7 and 10,9,12\n,,,\nb,１３,,11\n,,,,to do\n```",
 		"CLDF":            "song_id,society_id,var_id,code,ID\na,1,line_4,4,r1\nb,2,line_4,13,r2\na,1,line_17,7,r3\na,1,line_17,10,r4\nb,2,line_17,0,r5\na,1,line_24,9,r6\nb,2,line_24,11,r7",
 		"long masks":      "canto_coding_id,var_id,code\na,line_4,16\na,line_17,1152\na,line_24,512\nb,line_4,8192\nb,line_24,2048",
 		"long, pasted":    "id,line,state\na,4,4\n,17,7&10\n,Tempo,9\nid,line,state\nb,4,13\n,24,11",
@@ -110,6 +110,9 @@ func TestBadTables(t *testing.T) {
 		if _, err := read(text, Detect); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)
 		}
+	}
+	if sheet, _ := read("id,line_24\na,5\nTotal,5", Detect); len(sheet.Songs) != 1 || len(sheet.Warnings) != 1 {
+		t.Errorf("a row of totals: %s", describe(sheet))
 	}
 	if sheet, _ := read("id,line_4,line_38,Tempoo\na,7,5,5", Detect); !strings.Contains(fmt.Sprint(sheet.Warnings), "line_38, Tempoo") {
 		t.Errorf("warnings: %v", sheet.Warnings)
