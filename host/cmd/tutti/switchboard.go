@@ -65,7 +65,7 @@ func (s *switchboard) run(ctx context.Context, play func([]music.Event)) error {
 			s.connect(ctx, port, play)
 		case s.connected = <-s.status:
 		case s.failure = <-s.ended:
-			if s.failure != nil {
+			if s.connected = false; s.failure != nil {
 				command.Report(s.failure)
 			}
 		case <-poll.C:

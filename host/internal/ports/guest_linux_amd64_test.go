@@ -37,6 +37,7 @@ func testInGuest(t *testing.T) {
 		}
 	})
 	t.Run("aplaymidi", testAplaymidi)
+	t.Run("thru", testThru)
 	t.Run("unplug", testUnplug)
 	t.Run("new client number", testNewClientNumber)
 	t.Run("overflow", testOverflow)
@@ -89,6 +90,20 @@ func testAplaymidi(t *testing.T) {
 	live.skipTo(t, `"label":"C:maj"`)
 	aplaymidi(music.Event{Kind: music.Control, Number: 123}, strike(50), strike(65), strike(69))
 	live.skipTo(t, `"label":"D:min"`)
+}
+
+func testThru(t *testing.T) {
+	if output, err := exec.Command("tutti", "live", "--port", "through", "--thru", "through").CombinedOutput(); err == nil || !strings.Contains(string(output), "feed the notes back") {
+		t.Errorf("error %v: %s", err, output)
+	}
+	heard := listenTo(t, find(t, Inputs, "through"))
+	heard.expect(t, "connected")
+	t.Run("session", func(t *testing.T) {
+		startLive(t, "--thru", "through").skipTo(t, "VirMIDI")
+		play(t, "\x90\x30\x50")
+		heard.expect(t, "on 48 80")
+	})
+	heard.expect(t, "off 48")
 }
 
 func strike(pitch uint8) music.Event {
