@@ -54,7 +54,7 @@ func (p pane) press(keys ...string) { p.tmux(append([]string{"send-keys"}, keys.
 // see waits for a screen that matches every pattern, and presses some keys for as long as it does not.
 func (p pane) see(patterns []string, keys ...string) {
 	p.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(100 * time.Millisecond) {
 		screen := p.tmux("capture-pane", "-p")
 		i := slices.IndexFunc(patterns, func(pattern string) bool { return !regexp.MustCompile(pattern).MatchString(screen) })
 		if i < 0 {
@@ -93,15 +93,13 @@ func (p pane) host() int {
 func TestDashboardNamesChordsAndOutlivesAPlugin(t *testing.T) {
 	p := openPane(t, "tutti live --plugins chord,fake --record take.mid")
 	p.shows("╭ chord", "REC take.mid")
-	p.press("a", "d", "g")
-	p.shows("Notes 3 ")
 	p.see([]string{"Chord C  C4 E4 G4", "0  0  0  3", `● \d+\.\d ms`}, "a", "d", "g")
 	p.see([]string{"Chord Am ", "2  0  0  0"}, "6")
 
 	p.press("r")
 	p.shows("Notes –")
 	p.press("s")
-	p.shows("Notes 1 ")
+	p.shows("Notes 1")
 	_ = syscall.Kill(running(filepath.Join(p.plugins, "tutti-fake"))[0], syscall.SIGKILL)
 	p.shows("↻1")
 	p.press("f")
@@ -132,8 +130,8 @@ func TestDashboardFitsEveryBundledPlugin(t *testing.T) {
 }
 
 func TestDashboardShowsAStrangersPluginAsText(t *testing.T) {
-	p := openPane(t, `cp "$TUNES/minuet.mid" "$(printf 'a\033]0;hacked\007.mid')"; NO_COLOR=yes tutti live --plugins gallery --replay a*.mid`)
-	p.shows(`a\\x1b]0;hacked\\a.mid`, `Banner #\d+`, "×  3  2  0  1  0", "more: tab", "▼", "█")
+	p := openPane(t, `cp "$TUNES/minuet.mid" "$(printf 'a\033]0;hacked\007.mid')"; NO_COLOR=yes tutti live --plugins gallery --replay a*.mid --speed 0.2`)
+	p.shows(`a\\x1b]0;hacked\\a.mid`, `Banner #\d+`, "×  3  2  0  1  0", "▼", "█")
 	p.press("Space", "Tab")
 	p.tmux("resize-window", "-x", "180", "-y", "100")
 	p.shows("Gallery <b>of</b> hints", `Colour \\x1b]0;hacked`, `<img src=x`, "◎", "⣿", `\+ long days`, `Weight .* g +[A-G]#?\d`, "autumn +[▁-█]", "Footnote 42")

@@ -74,12 +74,12 @@ func (t *typist) press(key rune, adds bool, now time.Time) {
 	if !soon {
 		t.chord = music.PitchSet{}
 	}
-	if adds || repeats {
+	if adds {
 		t.chord = t.held
 	}
 	ending := pitches
 	for pitch := range t.held.All() {
-		if !t.chord.Has(pitch) {
+		if !t.chord.Has(pitch) && !repeats {
 			ending.Put(pitch)
 		}
 	}
