@@ -82,7 +82,7 @@ func (p pane) isRestored(status int) {
 
 // host returns the process that started the fake plugin.
 func (p pane) host() int {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", running(filepath.Join(p.plugins, "tutti-fake"))[0]))
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", fake.Running(filepath.Join(p.plugins, "tutti-fake"))[0]))
 	pid, err := strconv.Atoi(string(regexp.MustCompile(`PPid:\s*(\d+)`).FindSubmatch(status)[1]))
 	if err != nil {
 		p.Fatal(err)
@@ -100,7 +100,7 @@ func TestDashboardNamesChordsAndOutlivesAPlugin(t *testing.T) {
 	p.shows("Notes –")
 	p.press("s")
 	p.shows("Notes 1")
-	_ = syscall.Kill(running(filepath.Join(p.plugins, "tutti-fake"))[0], syscall.SIGKILL)
+	_ = syscall.Kill(fake.Running(filepath.Join(p.plugins, "tutti-fake"))[0], syscall.SIGKILL)
 	p.shows("↻1")
 	p.press("f")
 	p.shows("Notes 2 ")

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/internal/testenv"
@@ -58,7 +59,7 @@ func (p *improviser) block(n int) features.Block {
 
 // privateKB returns the memory of the process that runs an executable, but for its code.
 func privateKB(t *testing.T, path string) int {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", running(path)[0]))
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", fake.Running(path)[0]))
 	if err != nil {
 		t.Fatal(err)
 	}

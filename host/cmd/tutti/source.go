@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/internal/inputs"
 	"github.com/tutti-midi/tutti/host/internal/ports"
+	"github.com/tutti-midi/tutti/host/internal/settings"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
@@ -63,10 +65,14 @@ func (f *sourceFlags) source(interactive bool) (source, error) {
 		return microphone(), nil
 	case f.Stdin:
 		return f.keyboard(standardInput, func(ctx context.Context, play func([]music.Event)) error { return ports.Read(ctx, os.Stdin, play) }), nil
-	case interactive:
-		return f.anyPort()
 	}
-	return f.port()
+	usual, err := settings.Load()
+	if err != nil {
+		return source{}, err
+	} else if interactive {
+		return f.anyPort(usual.Port)
+	}
+	return f.port(usual.Port)
 }
 
 // onChannel drops the events of other channels, in place. The clock has no channel.
@@ -87,12 +93,12 @@ func (f *sourceFlags) keyboard(name string, listen func(context.Context, func([]
 	}}
 }
 
-func (f *sourceFlags) port() (source, error) {
+func (f *sourceFlags) port(usual string) (source, error) {
 	available, err := ports.Inputs()
 	if err != nil {
 		return source{}, err
 	}
-	port, err := ports.Choose(available, f.Port)
+	port, err := ports.Choose(available, cmp.Or(f.Port, usual))
 	if errors.Is(err, ports.ErrNone) {
 		return source{}, command.Hint(err, "plug in a keyboard, or try --replay FILE")
 	} else if err != nil {
@@ -111,11 +117,11 @@ func (f *sourceFlags) port() (source, error) {
 	return s, nil
 }
 
-func (f *sourceFlags) anyPort() (source, error) {
-	board := newSwitchboard()
+func (f *sourceFlags) anyPort(usual string) (source, error) {
+	board := newSwitchboard(usual)
 	s := f.keyboard("", board.run)
 	if s.switchboard = board; f.Port != "" {
-		named, err := f.port()
+		named, err := f.port(usual)
 		if err != nil {
 			return source{}, err
 		}

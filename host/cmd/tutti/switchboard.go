@@ -16,11 +16,12 @@ import (
 const portPoll = 500 * time.Millisecond
 
 // switchboard connects the dashboard to one MIDI input at a time: the one that
-// the user chose or, failing that, the one keyboard that is plugged in.
+// the user chose or, failing that, the usual one or the one keyboard that is plugged in.
 type switchboard struct {
 	list   func() ([]ports.Port, error)
 	listen func(context.Context, ports.Port, func([]music.Event), func(connected bool)) error
 	show   func(tui.Input)
+	usual  string // the port in the settings
 	thru   *ports.Port
 	wishes chan ports.Port
 
@@ -33,8 +34,8 @@ type switchboard struct {
 	hangUp    func()
 }
 
-func newSwitchboard() *switchboard {
-	return &switchboard{list: ports.Inputs, listen: ports.Listen, wishes: make(chan ports.Port, 1), hangUp: func() {}}
+func newSwitchboard(usual string) *switchboard {
+	return &switchboard{usual: usual, list: ports.Inputs, listen: ports.Listen, wishes: make(chan ports.Port, 1), hangUp: func() {}}
 }
 
 // choose asks for a port, without waiting.
@@ -54,7 +55,7 @@ func (s *switchboard) run(ctx context.Context, play func([]music.Event)) error {
 		available = slices.DeleteFunc(available, func(in ports.Port) bool { return s.thru != nil && feedsBack(*s.thru, in) })
 		if err == nil && !s.connected && !s.chosen {
 			var port ports.Port
-			if port, err = ports.Choose(available, ""); err == nil && (s.port == nil || port.Name != s.port.Name) {
+			if port, err = s.likeliest(available); err == nil && (s.port == nil || port.Name != s.port.Name) {
 				s.connect(ctx, port, play)
 			}
 		}
@@ -73,6 +74,13 @@ func (s *switchboard) run(ctx context.Context, play func([]music.Event)) error {
 			return nil
 		}
 	}
+}
+
+func (s *switchboard) likeliest(available []ports.Port) (ports.Port, error) {
+	if port, err := ports.Choose(available, s.usual); err == nil {
+		return port, nil
+	}
+	return ports.Choose(available, "")
 }
 
 // connect listens to a port, once the one before has released its keys.

@@ -41,7 +41,7 @@ func (r *rack) listen(ctx context.Context, port ports.Port, _ func([]music.Event
 func TestSwitchboard(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		piano, organ, busy, synth := ports.Port{Name: "Piano"}, ports.Port{Name: "Organ"}, ports.Port{Name: "Busy"}, ports.Port{Name: "Synth"}
-		r, s := &rack{}, newSwitchboard()
+		r, s := &rack{}, newSwitchboard("harp")
 		s.list, s.listen, s.thru = r.list, r.listen, &synth
 		s.show = func(input tui.Input) {
 			r.Lock()
@@ -71,6 +71,7 @@ func TestSwitchboard(t *testing.T) {
 		step("Piano", piano, synth)
 		step("Piano", piano, organ)
 		step("Piano is unplugged")
+		step("Harp", organ, ports.Port{Name: "Harp"})
 		step("Organ", organ)
 		s.choose(piano)
 		step("Piano", piano, organ)
