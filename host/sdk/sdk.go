@@ -1,5 +1,6 @@
 // Package sdk is the contract between tutti and its plugins. A plugin's main
-// fills in a [Plugin] and calls [Serve].
+// fills in a [Plugin], or makes one with [New], and calls [Serve]. Package
+// sdktest tests it.
 //
 // A plugin's life:
 //

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -15,23 +16,41 @@ import (
 )
 
 // Serve runs the plugin until the host is done with it. Started by hand, it
-// prints the plugin's description as JSON instead.
+// prints the plugin's description as JSON instead; or, with --debug SOCKET,
+// waits there for tutti --attach.
 func Serve(p Plugin) {
-	if !Hosted() {
+	var err error
+	switch {
+	case debugging():
+		err = serveByHand(p, os.Args[2:])
+	case Hosted():
+		go exitWithHost()
+		plugin.Serve(serveConfig(printingDirectly(p)))
+	default:
 		encoder := json.NewEncoder(os.Stdout)
 		encoder.SetIndent("", "  ")
-		if encoder.Encode(p.Info) != nil {
-			os.Exit(1)
-		}
-		return
+		err = encoder.Encode(p.Info)
 	}
-	go exitWithHost()
-	plugin.Serve(serveConfig(p))
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "tutti-%s: error: %v\n", p.Name, err)
+		os.Exit(1)
+	}
 }
 
-// Hosted reports whether tutti started this process to listen, rather than to run a command.
+// Hosted reports whether this process was started to listen for tutti, rather than to run a command.
 func Hosted() bool {
-	return os.Getenv(wire.Handshake.MagicCookieKey) == wire.Handshake.MagicCookieValue
+	return os.Getenv(wire.Handshake.MagicCookieKey) == wire.Handshake.MagicCookieValue || debugging()
+}
+
+// printingDirectly sends all that the plugin prints to the real standard error.
+// go-plugin would relay it over gRPC, and lose the last lines at an exit.
+func printingDirectly(p Plugin) Plugin {
+	load, stderr := p.Load, os.Stderr
+	p.Load = func(options Options) (*Model, error) {
+		os.Stdout, os.Stderr = stderr, stderr
+		return load(options)
+	}
+	return p
 }
 
 // exitWithHost waits for standard input to close: the host holds the other end while it lives.
@@ -45,14 +64,16 @@ func serveConfig(p Plugin) *plugin.ServeConfig {
 		HandshakeConfig: wire.Handshake,
 		Plugins:         plugin.PluginSet{"tutti": &registrar{service: &service{plugin: p}}},
 		Logger:          hclog.NewNullLogger(),
-		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
-			return grpc.NewServer(append(options,
-				grpc.MaxRecvMsgSize(wire.MaxMessageBytes),
-				grpc.StaticStreamWindowSize(wire.WindowBytes),
-				grpc.StaticConnWindowSize(wire.WindowBytes),
-			)...)
-		},
+		GRPCServer:      newServer,
 	}
+}
+
+func newServer(options []grpc.ServerOption) *grpc.Server {
+	return grpc.NewServer(append(options,
+		grpc.MaxRecvMsgSize(wire.MaxMessageBytes),
+		grpc.StaticStreamWindowSize(wire.WindowBytes),
+		grpc.StaticConnWindowSize(wire.WindowBytes),
+	)...)
 }
 
 // registrar puts the service on go-plugin's server.

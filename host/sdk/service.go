@@ -25,9 +25,6 @@ func (s *service) Describe(context.Context, *wire.DescribeRequest) (*wire.Docume
 }
 
 func (s *service) Load(_ context.Context, request *wire.LoadRequest) (*wire.Document, error) {
-	if s.model.Load() != nil {
-		return nil, errors.New("the model is already loaded")
-	}
 	model, err := s.plugin.Open(request.Options)
 	if err != nil {
 		return nil, err

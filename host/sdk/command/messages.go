@@ -36,9 +36,17 @@ func Hint(err error, format string, args ...any) error {
 // Report prints an error, and its hint if it has one.
 func Report(err error) {
 	Say("error: %v", err)
-	if hinted, ok := errors.AsType[*hintedError](err); ok {
-		Say("hint: %s", hinted.hint)
+	if hint := HintOf(err); hint != "" {
+		Say("hint: %s", hint)
 	}
+}
+
+// HintOf returns an error's advice, if it has any.
+func HintOf(err error) string {
+	if hinted, ok := errors.AsType[*hintedError](err); ok {
+		return hinted.hint
+	}
+	return ""
 }
 
 // Warn prints a warning.

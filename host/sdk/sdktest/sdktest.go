@@ -1,0 +1,106 @@
+// Package sdktest tests a plugin in the test's own process, through the engine
+// that tutti runs. Options are given as "name=value".
+package sdktest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/sdk/contract"
+)
+
+// Play gives the plugin a tune such as "C4 E4 - C4+E4+G4", half a second to a
+// step. A plus joins the notes of a chord and a dash is a rest.
+func Play(t testing.TB, plugin sdk.Plugin, tune string, options ...string) Heard {
+	t.Helper()
+	var notes []music.Note
+	for step, chord := range strings.Fields(tune) {
+		if chord == "-" {
+			continue
+		}
+		for name := range strings.SplitSeq(chord, "+") {
+			pitch, err := music.ParsePitch(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			notes = append(notes, music.Note{Start: float64(step) / 2, End: float64(step+1) / 2, Pitch: pitch, Velocity: 80})
+		}
+	}
+	return Piece(t, plugin, engine.MIDI(music.Events(notes, nil), nil), options...)
+}
+
+// File gives the plugin a MIDI file.
+func File(t testing.TB, plugin sdk.Plugin, path string, options ...string) Heard {
+	t.Helper()
+	file, err := midifile.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Piece(t, plugin, engine.MIDI(file.Events(), &file.Grid), options...)
+}
+
+// Piece gives the plugin any piece, such as an [engine.AudioFile] or an [engine.Table].
+// An error or an invalid answer fails the test.
+func Piece(t testing.TB, plugin sdk.Plugin, piece engine.Piece, options ...string) Heard {
+	t.Helper()
+	loaded, err := load(plugin, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := engine.New(loaded).Classify(t.Context(), piece, engine.Options{Timeline: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Heard{Report: report, t: t, plugin: loaded.Name}
+}
+
+// Check fails the test for each part of the contract that the plugin breaks.
+func Check(t testing.TB, plugin sdk.Plugin, options ...string) {
+	t.Helper()
+	start := func() (*engine.Plugin, error) { return load(plugin, options) }
+	for result := range contract.Run(t.Context(), contract.Subject{Start: start}) {
+		if result.Err != nil {
+			t.Errorf("%s %s: %v\nto mend it, %s", result.Medium, result.Check, result.Err, result.Advice)
+		}
+	}
+}
+
+func load(plugin sdk.Plugin, settings []string) (*engine.Plugin, error) {
+	options := sdk.Options{}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		options[name] = value
+	}
+	return engine.InProcess(plugin, options)
+}
+
+// Heard is all that a plugin said of a piece.
+type Heard struct {
+	Report *engine.Report
+	t      testing.TB
+	plugin string
+}
+
+// Summary returns an output's answer for the whole piece. It fails the test if there is none.
+func (h Heard) Summary(output string) *engine.Prediction {
+	h.t.Helper()
+	p := engine.Find(h.Report.Summary, h.plugin, output)
+	if p == nil {
+		h.t.Fatalf("the summary has no answer for the output %q", output)
+	}
+	return p
+}
+
+// Timeline returns an output's answers over time.
+func (h Heard) Timeline(output string) (predictions []engine.Prediction) {
+	for _, p := range h.Report.Timeline {
+		if p.Output == output {
+			predictions = append(predictions, p)
+		}
+	}
+	return predictions
+}
