@@ -19,10 +19,15 @@ test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/midi.md
 	.ci/fetch-kernel
 	CI=true $(GO) test -count=1 -v -run RealKernel ./host/internal/ports
 
-lint: ## check the source; needs golangci-lint and Node.js
+lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 	$(GO) vet ./...
 	golangci-lint run
 	cd host/internal/web && npm ci --no-audit --no-fund --loglevel=error && npm run lint
+	ruff check --no-cache host/sdk/python examples/plugins
+	ruff format --no-cache --check host/sdk/python examples/plugins
+	set -e; for plugin in examples/plugins/*/plugin.py; do \
+		mypy --strict --ignore-missing-imports --no-site-packages "$$(dirname "$$plugin")"; \
+	done
 
 race: build ## run the tests under the race detector
 	DATA=$(DATA) $(GO) test -race -timeout 30m ./...
