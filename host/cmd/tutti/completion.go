@@ -62,7 +62,7 @@ var plainLine = regexp.MustCompile(`(?m)^[\w-]+$`)
 
 func pluginOffers(name string, words []string) []string {
 	instance, err := findPlugin(installed(), name)
-	if err != nil {
+	if err != nil || instance.Interpreter != "" || instance.Verify() != nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -29,13 +28,38 @@ func (f *featureFlags) settings() (features.Settings, error) {
 
 // pluginFlags choose and set up the plugins of a command.
 type pluginFlags struct {
-	Plugins   []string `placeholder:"A,B" help:"Use only these plugins."`
-	Set       []string `sep:"none" placeholder:"PLUGIN.OPTION=VALUE" help:"Set a plugin's option. May be repeated."`
-	PluginLog bool     `help:"Show what the plugins print."`
+	Plugins []string `placeholder:"A,B" help:"Use only these plugins, by name or path."`
+	Set     []string `sep:"none" placeholder:"PLUGIN.OPTION=VALUE" help:"Set a plugin's option. May be repeated."`
+	Attach  []string `sep:"none" placeholder:"NAME=SOCKET" help:"Use a plugin that was started with --debug SOCKET."`
+	logFlag
 	featureFlags
 }
 
-func installed() []supervisor.Instance { return supervisor.Discover(supervisor.Folders()) }
+type logFlag struct {
+	PluginLog bool `help:"Show what the plugins print."`
+}
+
+func (f *logFlag) config() supervisor.Config {
+	config := supervisor.DefaultConfig
+	if f.PluginLog {
+		config.Log = func(plugin, line string) { command.Say("[%s] %s", plugin, strings.ReplaceAll(line, "\t", "    ")) }
+	}
+	return config
+}
+
+// playFlags are the pluginFlags of a command that runs until it is stopped.
+type playFlags struct {
+	pluginFlags
+	Watch bool `help:"Reload a plugin when its executable or model changes. Checksums are not verified."`
+}
+
+func (f *playFlags) launch() (e *engine.Engine, complete bool, err error) {
+	config := f.config()
+	config.Watch = f.Watch
+	return f.launchWith(config)
+}
+
+func installed() []supervisor.Instance { return supervisor.Installed() }
 
 func findPlugin(instances []supervisor.Instance, name string) (*supervisor.Instance, error) {
 	var names []string
@@ -57,7 +81,14 @@ func errNoPlugins() error {
 
 // instances returns the chosen plugins with their options.
 func (f *pluginFlags) instances() ([]supervisor.Instance, error) {
-	all := installed()
+	named, wanted, err := f.named()
+	if err != nil {
+		return nil, err
+	}
+	all := append(slices.DeleteFunc(installed(), func(instance supervisor.Instance) bool {
+		_, err := findPlugin(named, instance.Name)
+		return err == nil
+	}), named...)
 	if len(all) == 0 {
 		return nil, errNoPlugins()
 	}
@@ -76,14 +107,41 @@ func (f *pluginFlags) instances() ([]supervisor.Instance, error) {
 		}
 	}
 	if len(f.Plugins) > 0 {
-		return choose(all, f.Plugins)
+		return choose(all, wanted)
 	}
 	if len(defaults.Plugins) > 0 {
-		if all, err = choose(all, defaults.Plugins); err != nil {
+		if all, err = choose(all, append(defaults.Plugins, wanted...)); err != nil {
 			return nil, fmt.Errorf("%s: %w", settings.Path(), err)
 		}
 	}
 	return all, nil
+}
+
+// named returns the instances that the flags give by path or socket, and the names of all that they ask for.
+func (f *pluginFlags) named() (instances []supervisor.Instance, names []string, err error) {
+	for _, name := range f.Plugins {
+		if supervisor.IsPath(name) {
+			instance, err := supervisor.Locate(name, "")
+			if err != nil {
+				return nil, nil, err
+			}
+			instances, name = append(instances, instance), instance.Name
+		}
+		names = append(names, name)
+	}
+	for _, attachment := range f.Attach {
+		name, socket, _ := strings.Cut(attachment, "=")
+		if !supervisor.ValidName(name) || socket == "" {
+			return nil, nil, command.Usage("--attach takes NAME=SOCKET, not %q", attachment)
+		}
+		instances, names = append(instances, supervisor.Instance{Name: name, Socket: socket}), append(names, name)
+	}
+	for i := range instances {
+		if first, _ := findPlugin(instances, instances[i].Name); first != &instances[i] {
+			return nil, nil, command.Hint(command.Usage("two plugins would be named %s", first.Name), "name one with tutti plugins add")
+		}
+	}
+	return instances, names, nil
 }
 
 func choose(all []supervisor.Instance, names []string) (chosen []supervisor.Instance, err error) {
@@ -110,16 +168,24 @@ func set(instances []supervisor.Instance, setting string) error {
 	if err != nil {
 		return err
 	}
+	setOption(instance, option, value)
+	return nil
+}
+
+func setOption(instance *supervisor.Instance, option, value string) {
 	if instance.Options == nil {
 		instance.Options = sdk.Options{}
 	}
 	instance.Options[strings.TrimSpace(option)] = value
-	return nil
 }
 
 // launch starts the chosen plugins. It reports those that fail and goes on
 // without them; complete is then false. The caller closes the engine.
 func (f *pluginFlags) launch() (e *engine.Engine, complete bool, err error) {
+	return f.launchWith(f.config())
+}
+
+func (f *pluginFlags) launchWith(config supervisor.Config) (e *engine.Engine, complete bool, err error) {
 	e = engine.New()
 	if e.Settings, err = f.settings(); err != nil {
 		return nil, false, err
@@ -127,10 +193,6 @@ func (f *pluginFlags) launch() (e *engine.Engine, complete bool, err error) {
 	instances, err := f.instances()
 	if err != nil {
 		return nil, false, err
-	}
-	config := supervisor.DefaultConfig
-	if f.PluginLog {
-		config.Log = os.Stderr
 	}
 	plugins, failures := config.LaunchAll(instances)
 	for i, failure := range failures {

@@ -14,7 +14,7 @@ type liveCommand struct {
 	sourceFlags
 	Format string `enum:"auto,dashboard,text,jsonl" default:"auto" help:"One of dashboard, text, jsonl. By default a terminal gets the dashboard and a pipe gets text."`
 	outletFlags
-	pluginFlags
+	playFlags
 }
 
 func (*liveCommand) Help() string {

@@ -13,7 +13,11 @@ import (
 )
 
 type pluginsCommand struct {
-	List pluginsListCommand `cmd:"" default:"1" help:"List the plugins with their inputs, outputs and options, or why they do not load."`
+	List   pluginsListCommand   `cmd:"" default:"1" help:"List the plugins with their inputs, outputs and options, or why they do not load."`
+	New    pluginsNewCommand    `cmd:"" help:"Write a small working plugin, in Go or Python."`
+	Check  pluginsCheckCommand  `cmd:"" help:"Check that a plugin keeps the contract."`
+	Add    pluginsAddCommand    `cmd:"" help:"Add a plugin under a name, with its options."`
+	Remove pluginsRemoveCommand `cmd:"" help:"Remove a plugin that was added."`
 }
 
 type pluginsListCommand struct {
@@ -48,6 +52,9 @@ func describePlugin(instance supervisor.Instance, plugin *engine.Plugin, failure
 	if failure != nil {
 		text = fmt.Appendf(text, "%s: not loaded\n", instance.Name)
 		field("error", strings.TrimPrefix(failure.Error(), "plugin "+instance.Name+": "))
+		if hint := command.HintOf(failure); hint != "" {
+			field("hint", hint)
+		}
 		field("path", instance.Path)
 		return append(text, '\n')
 	}
@@ -65,6 +72,9 @@ func describePlugin(instance supervisor.Instance, plugin *engine.Plugin, failure
 		field("option", fmt.Sprintf("%s=%s  %s", option.Name, plugin.Options[option.Name], option.Help))
 	}
 	field("version", plugin.Version())
+	if sum := instance.Checksums[instance.Path]; sum != "" {
+		field("sha256", sum)
+	}
 	field("path", instance.Path)
 	return append(text, '\n')
 }

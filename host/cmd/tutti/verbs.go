@@ -17,12 +17,15 @@ func runPlugin(name string, args []string) (status int, found bool) {
 	if err != nil {
 		return 0, false
 	}
-	if runtime.GOOS == "windows" {
-		child := exec.Command(instance.Path, args...)
+	args = append(instance.Command(), args...)
+	switch err = instance.Verify(); {
+	case err != nil:
+	case runtime.GOOS == "windows":
+		child := exec.Command(args[0], args[1:]...)
 		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
 		err = child.Run()
-	} else {
-		err = syscall.Exec(instance.Path, append([]string{instance.Path}, args...), os.Environ())
+	default:
+		err = syscall.Exec(args[0], args, os.Environ())
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return exit.ExitCode(), true

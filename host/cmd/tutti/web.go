@@ -26,7 +26,7 @@ const defaultAddress = "127.0.0.1:7440"
 type webCommand struct {
 	Listen string `placeholder:"HOST:PORT" help:"The address to serve: 127.0.0.1:7440, or a free port if that is taken. Any address but loopback needs a token."`
 	NoOpen bool   `help:"Do not open the page in a browser."`
-	pluginFlags
+	playFlags
 }
 
 func (*webCommand) Help() string {

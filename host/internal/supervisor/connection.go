@@ -30,8 +30,8 @@ var (
 // connection is one life of a plugin's process, and the stream to it.
 type connection struct {
 	config  Config
-	process *process
-	client  *plugin.Client
+	process *process // nil if the plugin was started by hand
+	release func()   // frees the client
 	info    sdk.Info
 	spec    sdk.Spec
 	options sdk.Options
@@ -46,35 +46,53 @@ type connection struct {
 }
 
 func connect(instance Instance, config Config) (*connection, error) {
-	c := &connection{config: config, process: newProcess(instance, config.Log)}
+	if err := instance.Verify(); err != nil {
+		return nil, err
+	}
+	c := &connection{config: config, release: func() {}}
 	c.alive, c.end = context.WithCancelCause(context.Background())
-	c.client = plugin.NewClient(&plugin.ClientConfig{
+	begin := c.spawn
+	if instance.Socket != "" {
+		begin = c.attach
+	}
+	if err := begin(instance); err != nil {
+		c.close(err)
+		return nil, err
+	}
+	go c.receive()
+	return c, nil
+}
+
+var dialOptions = []grpc.DialOption{
+	grpc.WithStaticStreamWindowSize(wire.WindowBytes),
+	grpc.WithStaticConnWindowSize(wire.WindowBytes),
+	grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessageBytes)),
+}
+
+func (c *connection) spawn(instance Instance) error {
+	c.process = newProcess(instance, c.config.Log)
+	client := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          plugin.PluginSet{},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		RunnerFunc:       c.process.prepare,
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: socketParent()},
 		SkipHostEnv:      true,
-		StartTimeout:     config.Start,
+		StartTimeout:     c.config.Start,
 		Logger:           hclog.NewNullLogger(),
-		Stderr:           &c.process.output,
-		SyncStdout:       &c.process.output,
-		SyncStderr:       &c.process.output,
-		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithStaticStreamWindowSize(wire.WindowBytes),
-			grpc.WithStaticConnWindowSize(wire.WindowBytes),
-			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessageBytes)),
-		},
+		Stderr:           c.process.output.stream(),
+		SyncStdout:       c.process.output.stream(),
+		SyncStderr:       c.process.output.stream(),
+		GRPCDialOptions:  dialOptions,
 	})
-	err := c.start(instance.Options)
+	c.release = client.Kill
 	// The connection outlives the socket's name, so not even a killed host leaves a file behind.
-	_ = os.RemoveAll(c.process.socketDir)
+	defer func() { _ = os.RemoveAll(c.process.socketDir) }()
+	protocol, err := client.Client()
 	if err != nil {
-		c.close(err)
-		return nil, err
+		return c.explainHandshake(err)
 	}
-	go c.receive()
-	return c, nil
+	return c.start(protocol.(*plugin.GRPCClient).Conn, instance.Options)
 }
 
 // socketParent returns a temporary folder that leaves room in the 104 bytes of a socket's path.
@@ -85,12 +103,8 @@ func socketParent() string {
 	return "/tmp"
 }
 
-func (c *connection) start(options sdk.Options) error {
-	protocol, err := c.client.Client()
-	if err != nil {
-		return c.explainHandshake(err)
-	}
-	service := wire.NewPluginClient(protocol.(*plugin.GRPCClient).Conn)
+func (c *connection) start(conn *grpc.ClientConn, options sdk.Options) error {
+	service := wire.NewPluginClient(conn)
 	ctx, cancel := context.WithTimeout(c.alive, c.config.Start)
 	defer cancel()
 
@@ -100,6 +114,9 @@ func (c *connection) start(options sdk.Options) error {
 	}
 	if c.options, err = c.info.Resolve(options); err != nil {
 		return err
+	}
+	if c.process == nil {
+		options = absolute(options, &c.info) // it has a current folder of its own
 	}
 	document, err = service.Load(ctx, &wire.LoadRequest{Options: options})
 	if err := c.decode(document, err, &c.spec); err != nil {
@@ -149,6 +166,9 @@ func (c *connection) explain(err error) error {
 	case codes.DeadlineExceeded:
 		return fmt.Errorf("%w within %v", errHung, c.config.Start)
 	case codes.Unavailable, codes.Canceled:
+		if c.process == nil {
+			return errNotWaiting
+		}
 		return c.process.death(errors.New(s.Message()))
 	default:
 		return errors.New(s.Message())
@@ -191,6 +211,11 @@ func (c *connection) failure() error { return context.Cause(c.alive) }
 
 func (c *connection) close(cause error) {
 	c.end(cause)
-	c.process.stop(errors.Is(cause, errStopped))
-	go c.client.Kill() // only frees the client: it would block on a process that is still there and frozen
+	if c.process != nil {
+		c.process.stop(errors.Is(cause, errStopped))
+	}
+	go c.release() // it would block on a process that is still there and frozen
+	if c.process != nil && c.config.Log != nil {
+		c.process.output.lastWords(exitGrace)
+	}
 }

@@ -12,6 +12,12 @@ import (
 // pluginName has no dot, which parts a plugin from its option or output and marks backup copies.
 var pluginName = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]*$`)
 
+// prefix begins the name of a plugin's executable.
+const prefix = "tutti-"
+
+// ValidName reports whether an instance can have this name.
+func ValidName(name string) bool { return pluginName.MatchString(name) }
+
 // UserFolder returns the folder for the user's own plugins.
 func UserFolder() (string, error) {
 	config, err := os.UserConfigDir()
@@ -30,31 +36,46 @@ func Folders() []string {
 	if folder, err := UserFolder(); err == nil {
 		folders = append(folders, folder)
 	}
+	return append(folders, besideHost()...)
+}
+
+// besideHost returns the folder of the running tutti, which holds the bundled plugins, if it can be told.
+func besideHost() []string {
 	if host, err := os.Executable(); err == nil {
 		if host, err = filepath.EvalSymlinks(host); err == nil {
-			folders = append(folders, filepath.Dir(host))
+			return []string{filepath.Dir(host)}
 		}
 	}
-	return folders
+	return nil
 }
+
+// Installed returns the added instances and the discovered ones, by name. An added one wins.
+func Installed() []Instance { return byName(append(added(), Discover(Folders())...)) }
 
 // Discover returns the executables named tutti-* in the folders, by name. The first of a name wins.
 func Discover(folders []string) []Instance {
 	var found []Instance
+	host := besideHost()
 	for _, folder := range folders {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
 			if instance, ok := asPlugin(folder, entry.Name()); ok {
+				if slices.Contains(host, folder) {
+					instance.Bundled = instance.Name
+				}
 				found = append(found, instance)
 			}
 		}
 	}
+	return byName(found)
+}
+
+func byName(found []Instance) []Instance {
 	slices.SortStableFunc(found, func(a, b Instance) int { return cmp.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(found, func(a, b Instance) bool { return a.Name == b.Name })
 }
 
 func asPlugin(folder, file string) (Instance, bool) {
-	const prefix = "tutti-"
 	if !strings.HasPrefix(file, prefix) {
 		return Instance{}, false
 	}

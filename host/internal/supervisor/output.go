@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -8,26 +9,45 @@ import (
 	"time"
 )
 
+// longestLine is where a line without an end is broken.
+const longestLine = 64 << 10
+
 // output takes all that a plugin prints, and keeps the line that best explains a crash.
 type output struct {
-	log   io.Writer
-	ended chan struct{}
+	plugin string
+	log    func(plugin, line string)
+	ended  chan struct{}
 
 	mu       sync.Mutex
 	words    string
 	panicked bool // Go says why first, where Python says it last
 }
 
-func (o *output) Write(text []byte) (int, error) {
+// stream returns a writer for one of the plugin's streams, whose lines may arrive in parts.
+func (o *output) stream() io.Writer { return &lineWriter{take: o.take} }
+
+func (o *output) take(line string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.log != nil {
-		_, _ = o.log.Write(text)
+		o.log(o.plugin, line)
 	}
-	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); line != "" && !o.panicked {
-			o.words = fmt.Sprintf("%.300s", line)
-			o.panicked = strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
+	if line = strings.TrimSpace(line); line != "" && !o.panicked {
+		o.words = fmt.Sprintf("%.300s", line)
+		o.panicked = strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ")
+	}
+}
+
+type lineWriter struct {
+	take func(line string)
+	line []byte
+}
+
+func (w *lineWriter) Write(text []byte) (int, error) {
+	for part := range bytes.Lines(text) {
+		if w.line = append(w.line, part...); part[len(part)-1] == '\n' || len(w.line) >= longestLine {
+			w.take(strings.TrimRight(string(w.line), "\r\n"))
+			w.line = w.line[:0]
 		}
 	}
 	return len(text), nil

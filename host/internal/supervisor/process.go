@@ -40,8 +40,12 @@ type process struct {
 	stopOnce       sync.Once
 }
 
-func newProcess(instance Instance, log io.Writer) *process {
-	return &process{cmd: exec.Command(instance.Path), output: output{log: log, ended: make(chan struct{})}, exited: make(chan struct{})}
+func newProcess(instance Instance, log func(plugin, line string)) *process {
+	args := instance.Command()
+	return &process{
+		cmd: exec.Command(args[0], args[1:]...), exited: make(chan struct{}),
+		output: output{plugin: instance.Name, log: log, ended: make(chan struct{})},
+	}
 }
 
 // prepare is go-plugin's RunnerFunc. The template holds the handshake's environment.
@@ -93,6 +97,18 @@ func (p *process) stop(gently bool) {
 		}
 		<-p.exited
 	})
+}
+
+// dismiss asks the process to leave, and reports it if it stays or fails.
+func (p *process) dismiss(limit time.Duration) error {
+	_ = p.lifeline.Close()
+	if !p.exitsWithin(limit) {
+		return fmt.Errorf("it was still running %v after its standard input closed", limit)
+	}
+	if !p.cmd.ProcessState.Success() {
+		return p.death(nil)
+	}
+	return nil
 }
 
 func (p *process) exitsWithin(limit time.Duration) bool {

@@ -5,7 +5,6 @@ package supervisor
 import (
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"sync"
 	"time"
@@ -16,9 +15,27 @@ import (
 
 // Instance is an executable with a name and options.
 type Instance struct {
-	Name    string
-	Path    string
-	Options sdk.Options
+	Name        string
+	Path        string
+	Interpreter string // runs Path, if that is a script
+	Source      string // the folder of Go code that Path is built from, if tutti builds it
+	Options     sdk.Options
+
+	Bundled   string            // the plugin's own name, if it was found beside tutti
+	Added     bool              // by tutti plugins add
+	Checksums map[string]string // the SHA-256 that each of these files must have
+	Problem   error             // why it cannot start, if that is known already
+
+	// Socket, if set, is where a plugin that was started by hand waits. It gets no deadlines.
+	Socket string
+}
+
+// Command returns the program that runs the instance, with its arguments.
+func (i *Instance) Command() []string {
+	if i.Interpreter != "" {
+		return []string{i.Interpreter, i.Path}
+	}
+	return []string{i.Path}
 }
 
 // Config holds the deadlines and the log that every process gets.
@@ -26,7 +43,10 @@ type Config struct {
 	Start time.Duration // to start, and again to load the model
 	Live  time.Duration // to answer a live frame
 	File  time.Duration // to answer a frame of a file
-	Log   io.Writer     // gets what plugins print; nil keeps only the last words of a crash
+	// Log gets each line that a plugin prints. Without it, only the last words of a crash are kept.
+	Log func(plugin, line string)
+	// Watch reloads a plugin when its files change, and so ignores checksums.
+	Watch bool
 }
 
 // DefaultConfig leaves room for an interpreter on a busy machine.
@@ -40,9 +60,21 @@ const (
 
 // Launch starts a plugin and loads its model.
 func (c Config) Launch(instance Instance) (*engine.Plugin, error) {
-	conn, err := connect(instance, c)
+	launch := c.launch
+	if c.Watch && instance.Socket == "" {
+		launch = c.launchWatched
+	}
+	plugin, err := launch(instance)
 	if err != nil {
 		return nil, fmt.Errorf("plugin %s: %w", instance.Name, err)
+	}
+	return plugin, nil
+}
+
+func (c Config) launch(instance Instance) (*engine.Plugin, error) {
+	conn, err := connect(instance, c)
+	if err != nil {
+		return nil, err
 	}
 	runner := &supervised{instance: instance, config: c, conn: conn}
 	return &engine.Plugin{Name: instance.Name, Info: conn.info, Spec: conn.spec, Options: conn.options, Runner: runner}, nil
@@ -120,4 +152,16 @@ func (s *supervised) Close() {
 	defer s.mu.Unlock()
 	s.closed = true
 	s.conn.close(errStopped)
+}
+
+// Stop is Close for a check: it waits longer, and reports a process that does not leave cleanly.
+func (s *supervised) Stop() error {
+	defer s.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.conn.failure(); err != nil {
+		return err
+	}
+	s.conn.end(errStopped)
+	return s.conn.process.dismiss(s.config.Live)
 }

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/tutti-midi/tutti/host/internal/scaffold"
+	"github.com/tutti-midi/tutti/host/internal/supervisor"
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+type pluginsNewCommand struct {
+	Name string `arg:"" help:"The plugin's name."`
+	Dir  string `placeholder:"DIR" help:"The folder to write. The default is tutti-NAME."`
+	Lang string `enum:"go,python,sklearn" default:"go" help:"One of go, python, sklearn (Python that wraps a scikit-learn model)."`
+}
+
+func (*pluginsNewCommand) Help() string {
+	return `Examples:
+
+  tutti plugins new register
+  tutti plugins new register --lang python --dir ~/code/register`
+}
+
+// moduleName is a name that Go's modules and every file system take.
+var moduleName = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+func (c *pluginsNewCommand) Run(parsed *kong.Context) error {
+	if err := checkName(parsed.Kong, c.Name); err != nil {
+		return err
+	}
+	if !moduleName.MatchString(c.Name) {
+		return command.Usage("the name of a new plugin is ASCII: it names files and a module")
+	}
+	if taken, err := findPlugin(installed(), c.Name); err == nil {
+		command.Warn("there is already a plugin named %s, so add this one under another name", taken.Name)
+	}
+	folder := filepath.Clean(cmp.Or(c.Dir, "tutti-"+c.Name))
+	if err := scaffold.Write(folder, c.Name, c.Lang); err != nil {
+		return err
+	}
+	if filepath.IsLocal(folder) && folder != "." {
+		folder = "." + string(filepath.Separator) + folder
+	}
+	fmt.Printf("Wrote %s, with a test and a README. Next:\n\n", command.Printable(folder))
+	for _, step := range c.nextSteps(folder) {
+		fmt.Println("  " + command.Printable(step))
+	}
+	return nil
+}
+
+func (c *pluginsNewCommand) nextSteps(folder string) (steps []string) {
+	if c.Lang != "go" {
+		python, err := supervisor.FindPython(folder, "")
+		if err != nil {
+			python = supervisor.VenvPython(folder)
+			steps = append(steps, fmt.Sprintf("python3 -m venv %s && %s -m pip install -r %s",
+				quote(filepath.Join(folder, ".venv")), quote(python), quote(filepath.Join(folder, "requirements.txt"))))
+		}
+		if c.Lang == "sklearn" {
+			steps = append(steps,
+				"tutti features --out features.csv MUSIC    # a folder of MIDI files for each label",
+				fmt.Sprintf("%s %s features.csv", quote(python), quote(filepath.Join(folder, "train.py"))))
+		}
+	}
+	return append(steps, fmt.Sprintf("tutti plugins add %s --from %s", c.Name, quote(folder)), "tutti classify song.mid")
+}
+
+// checkName refuses a name that could not be typed after tutti or in --set.
+func checkName(parser *kong.Kong, name string) error {
+	if !supervisor.ValidName(name) || len(name) > 64 {
+		return command.Usage("%q cannot name a plugin: use up to 64 letters, digits, - and _, starting with a letter or digit", name)
+	}
+	if lower := strings.ToLower(name); lower == "help" || isCommand(parser, lower) {
+		return command.Usage("%s is one of tutti's commands: choose another name", name)
+	}
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+// quote makes a path one word for a shell.
+func quote(path string) string {
+	switch {
+	case plainWord.MatchString(filepath.ToSlash(path)):
+		return path
+	case filepath.Separator == '\\':
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}

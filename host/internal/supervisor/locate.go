@@ -1,0 +1,128 @@
+package supervisor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/tutti-midi/tutti/host/sdk/command"
+)
+
+// script is the main file of a folder of Python.
+const script = "plugin.py"
+
+var notInName = regexp.MustCompile(`[^\pL\pN_-]`)
+
+// IsPath tells a path from a plugin's name.
+func IsPath(text string) bool { return strings.ContainsAny(text, `./\`) }
+
+// Locate makes an instance of an executable, a Python script, a folder with
+// plugin.py, or a folder of Go code, which it builds. Python may be empty.
+func Locate(place, python string) (instance Instance, err error) {
+	if instance.Path, err = filepath.Abs(place); err != nil {
+		return instance, err
+	}
+	info, err := os.Stat(place)
+	switch {
+	case err != nil:
+	case info.IsDir() && exists(filepath.Join(place, script)):
+		instance.Path = filepath.Join(instance.Path, script)
+	case info.IsDir() && (exists(filepath.Join(place, "go.mod")) || exists(filepath.Join(place, "main.go"))):
+		instance.Source = instance.Path
+		instance.Path, err = build(instance.Source)
+	case info.IsDir():
+		err = command.Hint(fmt.Errorf("%s holds neither Go code nor %s", place, script), "give the path of the plugin's executable")
+	default:
+		if _, runnable := executableName(info); !runnable && filepath.Ext(place) != ".py" {
+			err = command.Hint(fmt.Errorf("%s is not executable", place), "if it is a plugin, chmod +x it; a model is given with --set")
+		}
+	}
+	if err == nil && filepath.Ext(instance.Path) == ".py" {
+		instance.Interpreter, err = FindPython(filepath.Dir(instance.Path), python)
+	}
+	instance.Name = nameOf(instance.Path)
+	return instance, err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// nameOf returns NAME for tutti-NAME, NAME.py or tutti-NAME/plugin.py.
+func nameOf(file string) string {
+	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	if filepath.Base(file) == script {
+		name = filepath.Base(filepath.Dir(file))
+	}
+	return notInName.ReplaceAllString(strings.TrimPrefix(name, prefix), "_")
+}
+
+// build makes the executable that go build would make in a folder, and returns its path.
+func build(folder string) (string, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "", command.Hint(fmt.Errorf("%s holds Go code, and go is not on the PATH", folder), "install Go, or give the path of a built plugin")
+	}
+	run := func(verb string, args ...string) (string, error) {
+		cmd := exec.Command("go", append([]string{verb, "-trimpath", "-buildvcs=false"}, args...)...)
+		cmd.Dir, cmd.Stderr = folder, os.Stderr
+		output, err := cmd.Output()
+		if err != nil {
+			return "", fmt.Errorf("the Go code in %s does not build", folder)
+		}
+		return strings.TrimSpace(string(output)), nil
+	}
+	module, err := run("list")
+	if err != nil {
+		return "", err
+	}
+	executable := filepath.Join(folder, path.Base(module))
+	if runtime.GOOS == "windows" {
+		executable += ".exe"
+	}
+	_, err = run("build", "-o", executable)
+	return executable, err
+}
+
+// VenvPython returns where the interpreter of a folder's own environment would be.
+func VenvPython(folder string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(folder, ".venv", "Scripts", "python.exe")
+	}
+	return filepath.Join(folder, ".venv", "bin", "python")
+}
+
+// FindPython returns the wished interpreter; or else that of the folder's .venv;
+// or else the first on the PATH that has grpcio.
+func FindPython(folder, wish string) (string, error) {
+	if venv := VenvPython(folder); wish != "" || exists(venv) {
+		python, err := exec.LookPath(cmp.Or(wish, venv))
+		if err != nil {
+			return "", err
+		}
+		return filepath.Abs(python)
+	}
+	// It names itself, since a shim may choose another interpreter in another folder.
+	const probe = "import sys, importlib.util as u; u.find_spec('grpc') and print(sys.executable)"
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		for _, name := range []string{"python3", "python"} {
+			if !filepath.IsAbs(dir) {
+				continue
+			}
+			cmd := exec.Command(filepath.Join(dir, name), "-c", probe)
+			cmd.Dir = dir // Python imports from its current folder
+			if output, err := cmd.Output(); err == nil && len(output) > 0 {
+				return strings.TrimSpace(string(output)), nil
+			}
+		}
+	}
+	return "", command.Hint(errors.New("found no Python with the package grpcio"),
+		"in %s, run: python3 -m venv .venv && .venv/bin/pip install -r requirements.txt", folder)
+}

@@ -1,0 +1,15 @@
+// Package tutti holds the source that tutti plugins new unpacks, so that a plugin
+// builds against the very code that the installed tutti was built from.
+//
+// To write a plugin, start at package host/sdk. To use tutti as a library, start at host/engine.
+package tutti
+
+import "embed"
+
+// Source has the host's public packages, the Python helper and the example plugins.
+//
+//go:embed LICENSE go.mod go.sum
+//go:embed host/*/*.go host/sdk/*/*.go host/sdk/python/*.py
+//go:embed examples/plugins/*/README.md examples/plugins/*/.gitignore examples/plugins/*/*.go
+//go:embed examples/plugins/*/plugin.py examples/plugins/*/test_plugin.py examples/plugins/*/train.py examples/plugins/*/requirements.txt
+var Source embed.FS
