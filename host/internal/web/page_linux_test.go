@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/tutti-midi/tutti/examples"
 	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/internal/fake"
+	"github.com/tutti-midi/tutti/host/internal/ports"
 	"github.com/tutti-midi/tutti/host/music"
 )
 
@@ -47,6 +50,7 @@ func TestPage(t *testing.T) {
 		p.see(`text("[data-plugin=fake] .status")`, "does not hear audio")
 		p.see(`/^\d+$/.test(text("[data-plugin=tuner] .value"))`, true)
 	})
+	t.Run("keyboard plugged in", func(t *testing.T) { testHostPort(chrome, t) })
 	t.Run("token", func(t *testing.T) {
 		cmd := tutti(t, plugins, "web", "--plugins", "gallery")
 		cmd.Env = append(cmd.Env, "TUTTI_TOKEN=sesame")
@@ -88,6 +92,26 @@ func testPlaying(p tab) {
 	p.see(`all(".keyboard .held").length`, 0)
 }
 
+func testHostPort(chrome context.Context, t *testing.T) {
+	var plugged atomic.Bool
+	s := serverOf(fake.Gallery)
+	s.inputs = func() ([]ports.Port, error) {
+		if !plugged.Load() {
+			return nil, nil
+		}
+		return []ports.Port{{Name: awkward}}, nil
+	}
+	s.listen = func(ctx context.Context, _ ports.Port, play func([]music.Event), _ func(bool)) error {
+		play([]music.Event{{Kind: music.NoteOn, Number: 21, Value: 80}})
+		<-ctx.Done()
+		return nil
+	}
+	p := open(chrome, t, listenTo(t, s))
+	p.see(`one("select").value`, "On-screen keys")
+	plugged.Store(true)
+	p.see(`one("select").value + one(".keyboard .held").dataset.pitch + `+headline, shown+"21#21")
+}
+
 func testRecording(p tab) {
 	samples := make([]float32, 3*music.SampleRate)
 	for i := range samples {
@@ -111,7 +135,6 @@ func testEveryHint(p tab) {
 	p.see(headline, "#60")
 	p.hold("W") // 61
 	p.see(headline, "#61")
-	p.see(`(one("details").open = true)`, true)
 	for expression, want := range map[string]any{
 		`all("banner .octave .held").map((key) => key.dataset.pitch)`:               1,
 		`["finger", "open", "muted"].map((mark) => all("grip ." + mark).length)`:    "3,2,1",
@@ -132,7 +155,7 @@ func testEveryHint(p tab) {
 		`text("level .value")`:                                                "61 <dB>",
 		`text("motto .answer")`:                                               markup,
 		`text("shy .excuse")`:                                                 "too <em>shy</em>",
-		`text("novel .value") + text("footnote .value")`:                      "242",
+		`text("novel .value") + text("footnote .value")`:                      2,
 		`all("total .value").length`:                                          0,
 		`text(".reasons li")`:                                                 "+long days|−" + markup,
 		`text(".remarks").startsWith("only a guess <br>")`:                    true,
@@ -145,6 +168,8 @@ func testEveryHint(p tab) {
 	}
 	p.do(chromedp.Click(chromedp.CSS("[data-output$=spot] .plane")))
 	p.see(`text("[data-output$=spot] .aim")`, "Aim for the ring")
+	p.press("More")
+	p.see(`text(".value")`, 42)
 }
 
 func testKilledPlugin(p tab, plugins string) {

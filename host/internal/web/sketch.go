@@ -34,15 +34,17 @@ type drawing struct {
 
 // sketch classifies an item with its timeline. The drawing is nil if there is nothing to draw.
 func sketch(ctx context.Context, run report.Run, item inputs.Item) ([]report.Result, *drawing) {
-	item, run.Timeline = rereadable(item), true
-	results := run.Classify(ctx, item)
+	item = rereadable(item)
 	d := &drawing{Notes: [][4]float64{}, Pedal: [][2]float64{}, Timeline: []engine.Prediction{}}
-	d.addTimeline(results[0].Timeline)
 	if item.Medium == features.MIDI {
 		if file, err := item.MIDI(); err == nil { // the result has the error
 			d.addNotes(file, run.FirstNotes)
 		}
 	}
+	// The timeline of a piece with too many notes to draw would take gigabytes.
+	run.Timeline = run.Timeline || !d.Thinned
+	results := run.Classify(ctx, item)
+	d.addTimeline(results[0].Timeline)
 	if len(d.Notes) == 0 && len(d.Timeline) == 0 {
 		return results, nil
 	}
@@ -67,7 +69,7 @@ func rereadable(item inputs.Item) inputs.Item {
 
 func (d *drawing) addNotes(file *midifile.File, first int) {
 	for _, note := range file.Notes {
-		if d.Thinned = d.Thinned || len(d.Notes) == maxNotes; len(d.Notes) == maxNotes || first > 0 && len(d.Notes) == first {
+		if d.Thinned = len(d.Notes) == maxNotes; d.Thinned || first > 0 && len(d.Notes) == first {
 			break
 		}
 		if !note.Drum {

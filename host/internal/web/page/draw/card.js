@@ -1,6 +1,7 @@
 // A plugin's card, drawn from nothing but its outputs' descriptions.
 import { bars, gauge, together, verdict } from "./basics.js";
-import { fill, html, styled, write } from "./dom.js";
+import { button } from "./controls.js";
+import { fill, html, set, styled, write } from "./dom.js";
 import { fretboard } from "./fretboard.js";
 import { headline } from "./headline.js";
 import { overTime } from "./history.js";
@@ -20,7 +21,6 @@ function widgetFor(source, show) {
   if (show === "fretboard") return fretboard(source);
   if (show === "history") return overTime(source);
   if (show === "map") return together(verdict(source), worldMap(source), bars(source, 2, 1));
-  if (show === "pitches") return bars(source, 4);
   if (show === "plane" && source.kind !== "point" && source.kind !== "number") return together(verdict(source), plane(source));
   if (show === "plane" || source.kind === "point") return plane(source);
   if (source.kind === "class") return bars(source);
@@ -68,14 +68,15 @@ function panelsFor(sources) {
   return panels;
 }
 
+/** A card has two faces: the main answers, and behind "More" the details and all the evidence. */
 export class Card {
   status = html("p", "status");
   #remarks = html("p", "remarks");
-  #reasons = html("ul", { class: "reasons", "aria-label": "Evidence" });
-  #otherReasons = html("ul", { class: "reasons", "aria-label": "More evidence" });
+  #more = button("More", undefined, () => this.#turn());
+  #turned = false;
   #sources;
-  #panels;
-  #more;
+  #front;
+  #back;
   /** @type {Moment | undefined} */
   #moment;
 
@@ -84,30 +85,47 @@ export class Card {
     this.plugin = plugin;
     this.#sources = sourcesOf(plugin);
     const panels = panelsFor(this.#sources);
-    this.#panels = { main: panels.filter(({ show }) => show !== "detail"), details: panels.filter(({ show }) => show === "detail") };
-    const group = (/** @type {Panel[]} */ some) => html("div", "panels", ...some.map(({ element }) => element));
-    this.#more = html("details", { toggle: () => this.#moment && this.draw(this.#moment) }, html("summary", {}, "More"), this.#otherReasons, group(this.#panels.details));
+    this.#front = face(panels.filter(({ show }) => show !== "detail"), this.#remarks);
+    this.#back = face(panels.filter(({ show }) => show === "detail"));
     this.element = html(
       "article",
-      { class: this.#panels.main.length > CROWDED ? "card wide" : "card", "data-plugin": plugin.name },
-      html("header", {}, html("h2", { title: `${plugin.title} (${plugin.version})` }, plugin.name), this.status),
-      html("div", "body", group(this.#panels.main), this.#remarks, this.#reasons, this.#more),
+      { class: this.#front.panels.length > CROWDED ? "card wide" : "card", "data-plugin": plugin.name },
+      html("header", {}, html("h2", { title: `${plugin.title} (${plugin.version})` }, plugin.name), this.#more, this.status),
+      this.#front.element,
+      this.#back.element,
     );
+  }
+
+  #turn() {
+    this.#turned = !this.#turned;
+    if (this.#moment) this.draw(this.#moment);
   }
 
   /** @param {Moment} moment */
   draw(moment) {
     this.#moment = moment;
-    for (const panel of [...this.#panels.main, ...(this.#more.open ? this.#panels.details : [])]) panel.draw(moment);
     const answers = this.#sources.map(moment.now);
-    this.element.hidden = moment.kind !== "instant" && !answers.some(Boolean);
-    write(this.#remarks, [...new Set(answers.flatMap((answer) => answer?.remark ?? []))].join(" · "));
     const reasons = reasonsOf(this.#sources, answers);
-    fill(this.#reasons, ...reasons.slice(0, REASONS_IN_VIEW).map(reasonItem));
-    fill(this.#otherReasons, ...(this.#more.open ? reasons.slice(REASONS_IN_VIEW).map(reasonItem) : []));
-    const hasDetails = this.#panels.details.some(({ source }) => moment.kind === "instant" || moment.now(source));
-    this.#more.hidden = !hasDetails && reasons.length <= REASONS_IN_VIEW;
+    const hasDetails = this.#back.panels.some(({ source }) => moment.kind === "instant" || moment.now(source));
+    this.element.hidden = moment.kind !== "instant" && !answers.some(Boolean);
+    this.#more.hidden = !this.#turned && !hasDetails && reasons.length <= REASONS_IN_VIEW;
+    set(this.#more, { "aria-expanded": String(this.#turned) });
+    [this.#front.element.hidden, this.#back.element.hidden] = [this.#turned, !this.#turned];
+
+    const shown = this.#turned ? this.#back : this.#front;
+    for (const panel of shown.panels) panel.draw(moment);
+    fill(shown.reasons, ...reasons.slice(0, this.#turned ? Infinity : REASONS_IN_VIEW).map(reasonItem));
+    // Until a plugin has something to say, its card says what it is for.
+    const isSilent = moment.kind === "instant" && answers.every((answer) => !answer || answer.abstain);
+    write(this.#remarks, [...new Set(answers.flatMap((answer) => answer?.remark ?? []))].join(" · ") || (isSilent ? this.plugin.title : ""));
   }
+}
+
+/** @param {Panel[]} panels @param {Element} [remarks] */
+function face(panels, remarks) {
+  const reasons = html("ul", { class: "reasons", "aria-label": "Evidence" });
+  const group = panels.length > 0 && html("div", "panels", ...panels.map(({ element }) => element));
+  return { panels, reasons, element: html("div", "body", group, remarks, reasons) };
 }
 
 /** Lists every output's first reason, then every second one, and so on. @param {Source[]} sources @param {(Prediction | undefined)[]} answers */
@@ -125,7 +143,7 @@ function reasonItem({ text, weight, about }) {
 }
 
 /** Gives an element a plugin's own colour. @template {HTMLElement} E @param {E} element @param {PluginInfo[]} plugins @param {PluginInfo} plugin */
-export const accented = (element, plugins, plugin) => styled(element, { accent: `var(--${seriesOf(inOrder(plugins).indexOf(plugin))})` });
+export const accented = (element, plugins, plugin) => styled(element, { accent: seriesOf(inOrder(plugins).indexOf(plugin)) });
 
 /** @param {PluginInfo[]} plugins */
 export function cardsFor(plugins) {

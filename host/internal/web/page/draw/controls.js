@@ -46,12 +46,20 @@ export function masthead(...content) {
 function themeButton() {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
-  set(root, { "data-theme": localStorage.getItem("tutti-theme") ?? undefined });
+  set(root, { "data-theme": storage()?.getItem("tutti-theme") || undefined });
   return button("Switch theme", "theme", () => {
     const other = system.matches ? "light" : "dark";
     const theme = root.dataset.theme === other ? undefined : other;
     set(root, { "data-theme": theme });
-    if (theme) localStorage.setItem("tutti-theme", theme);
-    else localStorage.removeItem("tutti-theme");
+    storage()?.setItem("tutti-theme", theme ?? "");
   }, "bare");
+}
+
+/** A report may be shown where storage is forbidden, such as a sandboxed frame. */
+function storage() {
+  try {
+    return localStorage;
+  } catch {
+    return undefined;
+  }
 }

@@ -2,7 +2,7 @@
 import { bars, gauge, verdict } from "./basics.js";
 import { fill, html, styled } from "./dom.js";
 import { labelsOf, plotLine, plotStack } from "./plots.js";
-import { Surface, seriesOf } from "./surface.js";
+import { Surface, swatchOf } from "./surface.js";
 import { nameOf, percent, probabilityOf, titleOf } from "./words.js";
 
 const MOST_IN_LEGEND = 8;
@@ -37,6 +37,6 @@ function legendOf(source, labels, prediction) {
   const most = all.sort((a, b) => b.probability - a.probability).slice(0, MOST_IN_LEGEND).sort((a, b) => a.index - b.index);
   return most.map(({ label, index, probability }) => {
     const item = html("li", {}, html("span", "name", nameOf(source, label)), html("span", "odds", prediction ? percent(probability) : ""));
-    return styled(item, { swatch: `var(--${seriesOf(index)})` });
+    return styled(item, { swatch: swatchOf(index) });
   });
 }

@@ -1,7 +1,7 @@
 // Paints an output over time.
 import { printable } from "./dom.js";
 import { scaleOf, valuesOf } from "./outputs.js";
-import { seriesOf } from "./surface.js";
+import { swatchOf } from "./surface.js";
 import { timeOf } from "./timeline.js";
 import { answerOf, probabilityOf } from "./words.js";
 
@@ -37,13 +37,11 @@ export function plotStack(surface, source, predictions, span) {
     const tops = answers.map(() => 0);
     labels.forEach((label, index) => {
       pen.beginPath();
-      answers.forEach((answer, i) => {
-        pen.lineTo(x(timeOf(answer)), height * tops[i]);
-      });
+      answers.forEach((answer, i) => pen.lineTo(x(timeOf(answer)), height * tops[i]));
       pen.lineTo(x(end), height * tops[tops.length - 1]);
       pen.lineTo(x(end), height);
       pen.lineTo(x(timeOf(answers[0])), height);
-      pen.fillStyle = surface.colour(seriesOf(index));
+      pen.fillStyle = surface.resolve(swatchOf(index));
       pen.fill();
       answers.forEach((answer, i) => (tops[i] += probabilityOf(answer, label)));
     });

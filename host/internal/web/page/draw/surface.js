@@ -1,11 +1,14 @@
 // A canvas that keeps up with its size and with the theme.
 import { html } from "./dom.js";
 
-/** How many colours the style sheet has for labels. */
+/** How many colours the style sheet has to tell things apart. */
 const SERIES = 8;
 
-/** Returns the name of the colour for a label, by its number. @param {number} index */
-export const seriesOf = (index) => `series-${index % SERIES}`;
+/** Returns the colour of a plugin, by its number. @param {number} index */
+export const seriesOf = (index) => `var(--series-${index % SERIES})`;
+
+/** Returns the softer colour of a label, by its number. @param {number} index */
+export const swatchOf = (index) => `color-mix(in oklab, ${seriesOf(index + 1)} 76%, var(--card))`;
 
 export class Surface {
   width = 0;
@@ -46,18 +49,18 @@ export class Surface {
 
   /** Returns one of the style sheet's colours. @param {string} name */
   colour(name) {
-    return this.#resolve(`var(--${name})`);
+    return this.resolve(`var(--${name})`);
   }
 
   /** Returns the colour of a note with this heat. @param {number | undefined} heat */
   heat(heat) {
     if (heat === undefined) return this.colour("note");
     const [from, to, share] = heat < 0.5 ? ["cool", "warm", heat * 2] : ["warm", "hot", heat * 2 - 1];
-    return this.#resolve(`color-mix(in oklab, var(--${from}), var(--${to}) ${10 * Math.round(10 * share)}%)`);
+    return this.resolve(`color-mix(in oklab, var(--${from}), var(--${to}) ${10 * Math.round(10 * share)}%)`);
   }
 
-  /** @param {string} expression */
-  #resolve(expression) {
+  /** Returns a CSS colour in a form that a canvas takes. @param {string} expression */
+  resolve(expression) {
     let colour = this.#colours.get(expression);
     if (!colour) {
       this.element.style.outlineColor = expression;

@@ -41,7 +41,7 @@ export function nameOf(output, label) {
 export function answerOf(output, prediction) {
   if (!prediction || prediction.abstain) return NOTHING;
   if (prediction.display) return prediction.display;
-  if (output.kind === "number") return `${brief(prediction.value ?? 0)} ${output.unit ?? ""}`.trim();
+  if (output.kind === "number") return `${brief(prediction.value ?? 0)} ${output.unit ?? ""}`.trim().replace(/ %$/, "%");
   if (output.kind === "point") return `${brief(prediction.x ?? 0)}, ${brief(prediction.y ?? 0)}`;
   return nameOf(output, prediction.label ?? "");
 }

@@ -1,4 +1,5 @@
 // A sortable table of results, a page at a time.
+import { accented } from "../draw/card.js";
 import { button } from "../draw/controls.js";
 import { fill, html, set, write } from "../draw/dom.js";
 import { inOrder, showOf, sourcesOf } from "../draw/outputs.js";
@@ -44,7 +45,9 @@ export class Table {
     this.columns = inOrder(plugins).flatMap(sourcesOf).filter((source) => source.scope !== "timeline" && showOf(source) !== "detail");
     this.#headings = [undefined, ...this.columns].map((column) => {
       const sort = html("button", { type: "button", title: column?.key, click: () => this.#sortBy(column) }, column ? titleOf(column) : "Name");
-      return { column, element: html("th", { scope: "col" }, sort) };
+      const owner = html("small");
+      const element = html("th", { scope: "col" }, owner, sort);
+      return { column, owner, element: column ? accented(element, plugins, column.plugin) : element };
     });
     const table = html("table", {}, html("thead", {}, html("tr", {}, ...this.#headings.map(({ element }) => element))), this.#body);
     this.element = html("div", "card listing", html("div", "scroller", table), this.#pager);
@@ -59,10 +62,14 @@ export class Table {
       keyed.sort(({ key: a }, { key: b }) => (a && b ? sign * (collator.compare(a[0], b[0]) || a[1] - b[1]) : Number(!a) - Number(!b)));
       this.rows = keyed.map(({ row }) => row);
     }
-    for (const { column, element } of this.#headings) {
+    let plugin;
+    for (const { column, owner, element } of this.#headings) {
       const sorted = this.#order && this.#order.column === column;
       set(element, { "aria-sort": sorted && (this.#order?.sign === 1 ? "ascending" : "descending") });
       element.hidden = column !== undefined && !rows.some(({ result }) => summaryOf(result, column));
+      if (element.hidden) continue;
+      write(owner, column && column.plugin !== plugin ? column.plugin.name : "");
+      plugin = column?.plugin;
     }
     this.#turn(0);
   }

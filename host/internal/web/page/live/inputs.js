@@ -24,6 +24,7 @@ const WEB_MIDI = {
   async start(send, signal) {
     if (!navigator.requestMIDIAccess) throw unavailable("Web MIDI");
     const access = await navigator.requestMIDIAccess();
+    if (access.inputs.size === 0) throw new Error("no MIDI device found: plug one in, and choose this again");
     const forward = (/** @type {MIDIMessageEvent} */ { data }) => data && send(data);
     const listen = () => access.inputs.forEach((input) => (input.onmidimessage = signal.aborted ? null : forward));
     access.addEventListener("statechange", ({ port }) => {

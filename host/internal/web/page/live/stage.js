@@ -66,7 +66,7 @@ export class Stage {
       if (!key || y(end) < 0) continue;
       const [top, inset] = [Math.max(-8, y(start)), key.width * width * (key.black ? 0.04 : 0.2)];
       pen.globalAlpha = heat === undefined ? 0.45 + velocity / 230 : 1;
-      surface.box(surface.heat(heat), key.left * width + inset, top - 3, key.width * width - 2 * inset, Math.max(5, y(end) - top + 1), 4);
+      surface.box(surface.heat(heat), key.left * width + inset, top - 3, key.width * width - 2 * inset, Math.max(5, y(end) - top - 1), 4);
     }
     pen.globalAlpha = 0.8;
     for (const { time, level } of levels) {
@@ -81,9 +81,9 @@ export class Stage {
       if (!key || probability < 0.02) continue;
       const top = height * (1 - 0.9 * Math.sqrt(probability));
       const glow = pen.createLinearGradient(0, top, 0, height);
-      glow.addColorStop(0, "transparent");
+      glow.addColorStop(0, this.#roll.resolve("rgb(from var(--forecast) r g b / 0)"));
       glow.addColorStop(1, this.#roll.colour("forecast"));
-      Object.assign(pen, { fillStyle: glow, globalAlpha: 0.38 }).fillRect(key.left * width, top, key.width * width, height - top);
+      Object.assign(pen, { fillStyle: glow, globalAlpha: 0.45 }).fillRect(key.left * width, top, key.width * width, height - top);
     }
     pen.globalAlpha = 1;
   }

@@ -16,6 +16,7 @@ import { Stage } from "./stage.js";
 
 /** A card's latency is rewritten this seldom, in milliseconds, so that it can be read. */
 const STATUS_INTERVAL = 500;
+const PORTS_INTERVAL = 2000;
 
 export class LiveView {
   #connection = new Connection((message) => this.#receive(message), () => this.#lose());
@@ -41,7 +42,7 @@ export class LiveView {
   /** @type {Sequencer | undefined} */
   #tune;
   /** @type {HTMLSelectElement} */
-  #picker = html("select", { "aria-label": "Input", change: () => this.#choose(this.#inputs[this.#picker.selectedIndex]), focus: () => this.#listInputs() });
+  #picker = html("select", { "aria-label": "Input", change: () => this.#choose(this.#inputs[this.#picker.selectedIndex]) });
   #soundButton = button("Sound", "sound", () => this.#setAudible(!this.#audible), "bare");
   #tuneButton;
 
@@ -61,7 +62,8 @@ export class LiveView {
     const others = this.#cards.filter((card) => card !== beside).map((card) => card.element);
     this.element = html("main", "live", this.#notice, html("div", "desk", ...others, html("div", "piano", this.#stage.element, beside?.element)));
     this.#restart();
-    void this.#listInputs().then((keyboard) => keyboard && this.#choose(keyboard));
+    void this.#listInputs();
+    setInterval(() => document.hidden || this.element.hidden || this.#lost || this.#listInputs(), PORTS_INTERVAL);
   }
 
   get #medium() {
@@ -94,14 +96,15 @@ export class LiveView {
     getTune(name).then(getDrawing).then((drawing) => this.perform(drawing), (error) => write(this.#notice, reasonOf(error)));
   }
 
-  /** Refreshes the choice of inputs, and returns the keyboard on tutti's computer. */
+  /** Refreshes the choice of inputs, and takes up a keyboard that has just been plugged in. */
   async #listInputs() {
     const found = await listInputs(this.#plugins).catch(() => undefined); // the connection tells of a lost server
     const names = (/** @type {Input[]} */ inputs) => inputs.map(({ name }) => name).join("\n");
-    if (!found || names(found.inputs) === names(this.#inputs)) return undefined;
+    if (!found || names(found.inputs) === names(this.#inputs)) return;
+    const isNew = !this.#inputs.some(({ name }) => name === found.keyboard?.name);
     this.#inputs = found.inputs;
     fill(this.#picker, ...found.inputs.map(({ name }) => html("option", { selected: name === this.#input.name }, name)));
-    return found.keyboard;
+    if (found.keyboard && isNew && this.#input === SCREEN) await this.#choose(found.keyboard);
   }
 
   /** @param {Input} input */
