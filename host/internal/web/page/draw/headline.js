@@ -1,15 +1,19 @@
 // The answer to read from across the room, with its notes and what came before.
 import { bars } from "./basics.js";
-import { fill, html, styled, write } from "./dom.js";
+import { fill, html, printable, styled, write } from "./dom.js";
 import { pianoKeys } from "./keys.js";
+import { changesOf } from "./timeline.js";
 import { answerOf } from "./words.js";
 
 const EARLIER = 5;
 /** An answer that held for less than this was only a step towards the next. */
 const SETTLED_SECONDS = 0.15;
 
+const ruler = /** @type {CanvasRenderingContext2D} */ (html("canvas").getContext("2d"));
+
 /** @param {Source} source @returns {Widget} */
 export function headline(source) {
+  ruler.font = `700 100px ${getComputedStyle(document.documentElement).fontFamily}`;
   const [name, earlier] = [html("p", "giant"), html("ol", { class: "earlier", "aria-label": "Before this" })];
   const octave = pianoKeys(0, 11);
   const notes = html("div", { class: "keys octave", "aria-hidden": "true" }, ...[...octave.values()].map((key) => key.element));
@@ -19,8 +23,7 @@ export function headline(source) {
     element: html("div", "headline", name, notes, earlier, rest),
     draw(prediction, moment) {
       const answer = answerOf(source, prediction);
-      write(name, answer);
-      styled(name, { letters: answer.length });
+      write(styled(name, { ems: emsOf(answer) }), answer);
       const instant = moment.kind === "instant";
       const past = instant ? moment.past(source) : [];
       // An answer may outlast its notes.
@@ -30,16 +33,13 @@ export function headline(source) {
       name.hidden = moment.kind === "collection";
       notes.hidden = earlier.hidden = !instant;
       rest.hidden = instant || !prediction?.probabilities;
-      if (instant) fill(earlier, ...before(source, past).map((text) => html("li", {}, text)));
+      if (instant) fill(earlier, ...changesOf(source, past, SETTLED_SECONDS).slice(-1 - EARLIER, -1).reverse().map((each) => html("li", {}, answerOf(source, each))));
       else shares.draw(prediction, moment);
     },
   };
 }
 
-/** Returns the last few answers that settled before the present one, latest first. @param {Source} source @param {Prediction[]} past */
-function before(source, past) {
-  const names = past.map((prediction) => (prediction.abstain ? "" : answerOf(source, prediction)));
-  const changes = past.flatMap(({ time = 0 }, i) => (names[i] === names[i - 1] ? [] : { time, name: names[i] }));
-  const settled = changes.filter(({ time, name }, i) => i === changes.length - 1 || (name && changes[i + 1].time - time >= SETTLED_SECONDS));
-  return settled.map(({ name }) => name).filter((name, i, all) => name !== all[i - 1]).slice(-1 - EARLIER, -1).reverse();
+/** Returns how many times its own height a headline is wide. @param {string} text */
+function emsOf(text) {
+  return ruler.measureText(printable(text)).width / 100;
 }

@@ -89,6 +89,7 @@ class Target {
     if (!movable) return;
     set(figure, {
       tabindex: 0,
+      "aria-description": "The arrow keys move a target.",
       click: (/** @type {MouseEvent} */ event) => {
         const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(figure.getScreenCTM()?.inverse());
         this.follow(this.#dot, this.#active, [x, y]);

@@ -2,7 +2,7 @@
 import { printable } from "./dom.js";
 import { scaleOf, valuesOf } from "./outputs.js";
 import { swatchOf } from "./surface.js";
-import { timeOf } from "./timeline.js";
+import { changesOf, timeOf } from "./timeline.js";
 import { answerOf, probabilityOf } from "./words.js";
 
 /** @import { Surface } from "./surface.js" */
@@ -76,7 +76,7 @@ export function plotBlocks(surface, source, predictions, span) {
   const { pen, width, height } = surface;
   const x = across(surface, span);
   for (const { answers, end } of runsOf(predictions, span[1])) {
-    const changes = answers.filter((answer, i) => i === 0 || answerOf(source, answer) !== answerOf(source, answers[i - 1]));
+    const changes = changesOf(source, answers);
     changes.forEach((answer, i) => {
       const left = Math.max(0, x(timeOf(answer)));
       const room = Math.min(width, x(changes[i + 1]?.time ?? end)) - left;

@@ -1,5 +1,6 @@
 // Holds notes and predictions over time, and gives the moments that cards draw.
 import { keyOf, scaleOf, valuesOf } from "./outputs.js";
+import { answerOf } from "./words.js";
 
 /** Returns how many items of a sorted list are at or before a time. @template T @param {T[]} items @param {number} time @param {(item: T) => number} timeOf */
 export function countUntil(items, time, timeOf) {
@@ -14,6 +15,14 @@ export function countUntil(items, time, timeOf) {
 
 /** @param {Prediction} prediction */
 export const timeOf = (prediction) => prediction.time ?? 0;
+
+/** Returns the predictions that change the answer, but for those that were soon replaced. @param {Source} source @param {Prediction[]} predictions */
+export function changesOf(source, predictions, leastSeconds = 0) {
+  /** @type {(each: Prediction, i: number, all: Prediction[]) => boolean} */
+  const isChange = (each, i, all) => i === 0 || answerOf(source, each) !== answerOf(source, all[i - 1]);
+  const lasting = predictions.filter(isChange).filter((each, i, all) => i === all.length - 1 || timeOf(all[i + 1]) - timeOf(each) >= leastSeconds);
+  return lasting.filter(isChange);
+}
 
 /** A file's notes are given to the millisecond. */
 const SLACK = 0.001;

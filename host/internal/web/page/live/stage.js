@@ -2,7 +2,7 @@
 import { html, onNextFrame, printable } from "../draw/dom.js";
 import { hinted } from "../draw/outputs.js";
 import { Surface } from "../draw/surface.js";
-import { timeOf } from "../draw/timeline.js";
+import { changesOf, timeOf } from "../draw/timeline.js";
 import { answerOf, ranked, titleOf } from "../draw/words.js";
 import { Keyboard } from "./keyboard.js";
 import { Take } from "./take.js";
@@ -47,7 +47,7 @@ export class Stage {
     this.keyboard.draw(new Set(take.held.map(({ pitch }) => pitch)), this.#forecast);
     this.#welcome.hidden = take.began < Infinity;
     this.#roll.draw();
-    const moving = take.held.length > 0 || (take.now - take.latest) * PIXELS_PER_SECOND < this.#roll.height + LABEL_GAP;
+    const moving = take.held.length > 0 || (take.now - take.latest) * PIXELS_PER_SECOND < this.#roll.height + PIXELS_PER_SECOND;
     if (moving && this.#roll.width > 0) this.refresh();
   }
 
@@ -93,14 +93,13 @@ export class Stage {
     const source = this.#headline;
     if (!source) return;
     const recent = this.take.timeline.between(source, this.take.now - surface.height / PIXELS_PER_SECOND, Infinity);
-    const changes = recent.filter((answer, i) => answerOf(source, answer) !== answerOf(source, recent[i - 1]));
-    changes.forEach((answer, i) => {
+    for (const answer of changesOf(source, recent, LABEL_GAP / PIXELS_PER_SECOND)) {
+      // The roll stops soon after the last key, so what silence brings is not written.
+      if (answer.abstain || timeOf(answer) > this.take.latest + 0.5) continue;
       const top = y(timeOf(answer));
-      const crowded = i + 1 < changes.length && y(timeOf(changes[i + 1])) - top < LABEL_GAP;
-      if (crowded || answer.abstain || timeOf(answer) > this.take.latest + 0.5) return;
       surface.box(surface.colour("line"), 0, top - 3, surface.width, 1);
       surface.pen.fillStyle = surface.colour("soft");
       surface.pen.fillText(printable(answerOf(source, answer)), 12, top + 8);
-    });
+    }
   }
 }
