@@ -257,7 +257,7 @@ func testPiece(p tab) {
 
 func testReport(p tab) {
 	p.see(`text(".pager > span")`, "1–50 of 120")
-	p.see(`all("[data-output$=level] .spread i").length > 0 && all("[data-output$=spot] .scatter").length`, 1)
+	p.see(`all("[data-output$=level] .spread i").length > 0 && all("[data-output$=spot] .scatter").length`, 120)
 	p.press("Next page")
 	p.see(`text(".pager > span")`, "51–100 of 120")
 	p.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), "IMG SRC=X ONERROR [31m.mid"))

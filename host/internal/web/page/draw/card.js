@@ -6,14 +6,12 @@ import { fretboard } from "./fretboard.js";
 import { headline } from "./headline.js";
 import { overTime } from "./history.js";
 import { worldMap } from "./map.js";
-import { inOrder, rankOf, showOf, sourcesOf } from "./outputs.js";
+import { inOrder, isCrowded, rankOf, showOf, sourcesOf } from "./outputs.js";
 import { axesOf, plane } from "./plane.js";
 import { seriesOf } from "./surface.js";
 import { brief, titleOf } from "./words.js";
 
 const REASONS_IN_VIEW = 3;
-/** A card with more widgets than this takes a whole row. */
-const CROWDED = 8;
 
 /** @param {Source} source @param {string} show @returns {Widget} */
 function widgetFor(source, show) {
@@ -89,7 +87,7 @@ export class Card {
     this.#back = face(panels.filter(({ show }) => show === "detail"));
     this.element = html(
       "article",
-      { class: this.#front.panels.length > CROWDED ? "card wide" : "card", "data-plugin": plugin.name },
+      { class: isCrowded(plugin) ? "card wide" : "card", "data-plugin": plugin.name },
       html("header", {}, html("h2", { title: `${plugin.title} (${plugin.version})` }, plugin.name), this.#more, this.status),
       this.#front.element,
       this.#back.element,

@@ -28,14 +28,17 @@ export function showOf(output) {
 /** @param {Output} output */
 export const rankOf = (output) => [...HINTS.keys()].indexOf(showOf(output));
 
-/** Orders plugins by the most prominent of their hints. @param {PluginInfo[]} plugins */
+/** Reports whether a plugin has so many outputs that its card needs a whole row. @param {PluginInfo} plugin */
+export const isCrowded = (plugin) => plugin.outputs.filter((output) => showOf(output) !== "detail").length > 8;
+
+/** Orders plugins by the most prominent of their hints, with the crowded ones last. @param {PluginInfo[]} plugins */
 export function inOrder(plugins) {
   const rank = (/** @type {PluginInfo} */ plugin) => Math.min(...plugin.outputs.map(rankOf));
-  return plugins.toSorted((a, b) => rank(a) - rank(b));
+  return plugins.toSorted((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)) || rank(a) - rank(b));
 }
 
 /** Returns the first output over time that has a hint. @param {PluginInfo[]} plugins @param {string} show */
-export const hinted = (plugins, show) => plugins.flatMap(sourcesOf).find((source) => showOf(source) === show && source.scope !== "summary");
+export const hinted = (plugins, show) => inOrder(plugins).flatMap(sourcesOf).find((source) => showOf(source) === show && source.scope !== "summary");
 
 /**
  * Returns a function that places a value from 0 to 1 in an output's range or, if it declares none, among the values.

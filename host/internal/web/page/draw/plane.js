@@ -7,7 +7,7 @@ import { NOTHING, brief, titleOf } from "./words.js";
 const SIZE = 200;
 const TRAIL_SECONDS = 20;
 const TRAIL_POINTS = 60;
-const MOST_DOTS = 2000;
+const MOST_DOTS = 1000;
 /** The target's radius, and the step by which an arrow key moves it. */
 const REACH = 16;
 /** @type {Record<string, number[] | undefined>} */
@@ -71,7 +71,7 @@ function pointsOf(axes, moment) {
 const fading = (points) => points.slice(1).map((to, i) => svg("path", { d: `M${points[i]}L${to}`, opacity: 0.1 + (0.7 * i) / points.length }));
 
 /** @param {number[][]} points */
-const scatter = (points) => [svg("path", { class: "scatter", d: points.map((point) => `M${point}h0`).join("") })];
+const scatter = (points) => points.map(([cx, cy]) => svg("circle", { class: "scatter", cx, cy, r: 2.5, opacity: Math.min(0.6, 4 / Math.sqrt(points.length)) }));
 
 /** A ring to steer into. If the plugin has no target of its own, the player can place one. */
 class Target {

@@ -1,6 +1,6 @@
 // Holds notes and predictions over time, and gives the moments that cards draw.
 import { keyOf, scaleOf, valuesOf } from "./outputs.js";
-import { answerOf } from "./words.js";
+import { answerOf, counted, titleOf } from "./words.js";
 
 /** Returns how many items of a sorted list are at or before a time. @template T @param {T[]} items @param {number} time @param {(item: T) => number} timeOf */
 export function countUntil(items, time, timeOf) {
@@ -101,13 +101,13 @@ export function summaryOf(result, source) {
 /** Sums up many pieces: the mean of a number or point, and each label's share of the pieces. @param {Result[]} results @returns {Moment} */
 export function collection(results) {
   const past = (/** @type {Source} */ source) => results.flatMap((result) => summaryOf(result, source) ?? []).filter(({ abstain }) => !abstain);
-  return { kind: "collection", span: [0, 0], past, now: (source) => average(source, past(source)) };
+  return { kind: "collection", span: [0, 0], past, now: (source) => average(source, past(source), results.length) };
 }
 
-/** @param {Source} source @param {Prediction[]} all @returns {Prediction | undefined} */
-function average(source, all) {
+/** @param {Source} source @param {Prediction[]} all @param {number} asked @returns {Prediction | undefined} */
+function average(source, all, asked) {
   if (all.length === 0) return undefined;
-  const about = { plugin: source.plugin.name, output: source.id };
+  const about = { plugin: source.plugin.name, output: source.id, remark: all.length < asked ? `${titleOf(source)}: from ${counted(all.length, "answer")}` : undefined };
   const mean = (/** @type {"value" | "x" | "y"} */ field) => all.reduce((sum, each) => sum + (each[field] ?? 0), 0) / all.length;
   if (source.kind === "number") return { ...about, value: mean("value") };
   if (source.kind === "point") return { ...about, x: mean("x"), y: mean("y") };

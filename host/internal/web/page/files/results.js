@@ -34,7 +34,7 @@ export class Results {
     this.#perform = perform;
     this.#table = new Table(plugins, (row) => void this.open(row));
     this.#cards = cardsFor(plugins);
-    const caption = html("p", "caption", "Across these results: each answer’s share of them, and the mean and spread of each number.");
+    const caption = html("p", "caption", "Across these results: how often each answer was given, and the mean and spread of each number.");
     this.#overview = html("section", "stack", html("div", "cards", ...this.#cards.map((card) => card.element)), caption);
     this.#list = html("section", "stack", html("div", "heading", this.#title, this.#filter, this.tools), this.#overview, this.#table.element);
     this.element = html("div", {}, this.#list, this.#detail);

@@ -3,7 +3,7 @@ import { getDrawing, getTune } from "../api.js";
 import { cardsFor } from "../draw/card.js";
 import { button, relabel } from "../draw/controls.js";
 import { fill, html, onNextFrame, set, write } from "../draw/dom.js";
-import { keyOf, showOf } from "../draw/outputs.js";
+import { hinted, isCrowded } from "../draw/outputs.js";
 import { reasonOf } from "../draw/words.js";
 import { Sequencer } from "../sound/sequencer.js";
 import { Synth } from "../sound/synth.js";
@@ -57,8 +57,8 @@ export class LiveView {
     this.tools = html("div", "tools", this.#picker, this.#tuneButton, this.#soundButton, reset);
     this.#stage = new Stage(plugins, this.#sender, welcome(tunes, (name) => this.#playTune(name)));
 
-    // A card about notes goes beside the piano.
-    const beside = this.#cards.find(({ element, plugin }) => !element.matches(".wide") && plugin.outputs.some((output) => showOf(output) === "pitches"));
+    // The card of the plugin that marks the keys goes beside them.
+    const beside = this.#cards.find(({ plugin }) => plugin === hinted(plugins, "pitches")?.plugin && !isCrowded(plugin));
     const others = this.#cards.filter((card) => card !== beside).map((card) => card.element);
     this.element = html("main", "live", this.#notice, html("div", "desk", ...others, html("div", "piano", this.#stage.element, beside?.element)));
     this.#restart();
@@ -217,7 +217,7 @@ export class LiveView {
     if (predictions.length === 0) return;
     const { take, onNote } = this.#stage;
     for (const prediction of predictions) take.timeline.add(prediction);
-    if (onNote && onNote.plugin.name === plugin) take.timeline.markNotes(onNote, predictions.filter((each) => keyOf(each.plugin, each.output) === onNote.key));
+    if (onNote && onNote.plugin.name === plugin) take.timeline.markNotes(onNote, predictions.filter((each) => each.output === onNote.id));
     this.#stale.add(card);
     this.#drawCards();
     this.#stage.refresh();
