@@ -243,3 +243,18 @@ func TestAStalledClientHoldsUpNothing(t *testing.T) {
 		t.Errorf("%d answers; given up: %v; %d messages waited at most, and %d still do", answers, givenUp, most, len(out.queue))
 	}
 }
+
+func TestAClientThatNeverReadsIsDisconnected(t *testing.T) {
+	s := serverOf(fake.Gallery)
+	home := listenTo(t, s)
+	stalled, other := dial(t, home, ""), dial(t, home, "")
+	other.next("ready")
+	notes := slices.Repeat([]byte{0x90, 60, 80, 60, 0}, 500)
+	eventually(t, "the stalled session to begin", func() bool { return len(s.sessions) == 2 })
+	eventually(t, "the stalled session to end", func() bool {
+		_ = stalled.conn.Write(t.Context(), websocket.MessageBinary, notes) // fails once it is disconnected
+		other.play(0x90, 64, 80)
+		other.next("update")
+		return len(s.sessions) == 1
+	})
+}

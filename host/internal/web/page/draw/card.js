@@ -18,7 +18,7 @@ function widgetFor(source, show) {
   if (show === "headline") return headline(source);
   if (show === "fretboard") return fretboard(source);
   if (show === "history") return overTime(source);
-  if (show === "map") return together(verdict(source), worldMap(source), bars(source, 2, 1));
+  if (show === "map") return together(verdict(source), worldMap(source), bars(source, 4, 1));
   if (show === "plane" && source.kind !== "point" && source.kind !== "number") return together(verdict(source), plane(source));
   if (show === "plane" || source.kind === "point") return plane(source);
   if (source.kind === "class") return bars(source);
