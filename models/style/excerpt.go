@@ -11,8 +11,10 @@ import (
 )
 
 // changes returns notes as a listener gets them.
-func changes(notes []music.Note) *features.Series {
-	series, err := features.Extract(features.Block{Events: music.Events(notes, nil)}, features.Notes)
+func changes(notes []music.Note) *features.Series { return extract(notes, features.Notes) }
+
+func extract(notes []music.Note, id features.ID) *features.Series {
+	series, err := features.Extract(features.Block{Events: music.Events(notes, nil)}, id)
 	if err != nil {
 		panic("style: " + err.Error())
 	}
@@ -45,8 +47,8 @@ func (p *passage) hear(notes []music.Note, expression bool) {
 	add(e.Finish())
 }
 
-// The shares of excerpts that are openings, that get a player's timing, and that lose some notes.
-const openingShare, humanShare, thinShare = 0.25, 0.4, 0.5
+// The shares of excerpts that are openings, are cut down to their tune, get a player's timing, and lose some notes.
+const openingShare, tuneShare, humanShare, thinShare = 0.25, 0.04, 0.4, 0.5
 
 // excerpt returns up to length notes of a piece, as someone might play them.
 // It needs no transposing, which the ear cannot hear. Timing is left alone if
@@ -57,6 +59,9 @@ func (p *Piece) excerpt(length int, keepTiming bool, rng *rand.Rand) []music.Not
 		first = rng.IntN(max(len(p.Notes)-length, 0) + 1)
 	}
 	notes := slices.Clone(p.Notes[first:min(first+length, len(p.Notes))])
+	if rng.Float64() < tuneShare {
+		notes = topLine(notes)
+	}
 	if !keepTiming {
 		stretch(notes, math.Exp(between(rng, -0.3, 0.3)))
 		if !p.Performed && rng.Float64() < humanShare {
@@ -68,6 +73,22 @@ func (p *Piece) excerpt(length int, keepTiming bool, rng *rand.Rand) []music.Not
 		notes = notes[:1+len(slices.DeleteFunc(notes[1:], func(music.Note) bool { return rng.Float64() < share }))]
 	}
 	return notes
+}
+
+// topLine returns the notes of the melody, as one hand would play it.
+func topLine(notes []music.Note) []music.Note {
+	tune := features.Line(nil, extract(notes, features.Melody))
+	if len(tune) == 0 {
+		return notes
+	}
+	line := make([]music.Note, len(tune))
+	for i, note := range tune {
+		line[i] = music.Note{Start: note.Time, End: note.Time + 1, Pitch: note.Pitch, Velocity: note.Velocity}
+		if i > 0 {
+			line[i-1].End = note.Time
+		}
+	}
+	return line
 }
 
 func between(rng *rand.Rand, low, high float64) float64 { return low + (high-low)*rng.Float64() }
