@@ -18,7 +18,7 @@ import (
 type blend [4]float64
 
 // usualBlend is where fitting starts, and what little data leaves it near.
-var usualBlend = blend{-0.3, 0, -0.3, 0.5}
+var usualBlend = blend{-0.5, -0.3, -0.2, 0.7}
 
 func (b *blend) weights(notes float32) (passages, profile float32) {
 	length := min(math.Log2(float64(notes)/256), 3) / 4
@@ -70,19 +70,16 @@ func (d *Design) calibrate(trials []trial) {
 	for i := range d.Questions {
 		q := &d.Questions[i]
 		first, _ := d.columns(i)
-		labels, counts := make([]int, len(trials)), make([]float64, len(q.Labels))
+		labels, logits := make([]int, len(trials)), make([]float32, len(q.Labels))
 		for k, t := range trials {
-			if labels[k] = slices.Index(q.Labels, t.piece.Answers[i]); labels[k] != nn.Ignore {
-				counts[labels[k]]++
-			}
+			labels[k] = slices.Index(q.Labels, t.piece.Answers[i])
 		}
-		weights, logits := q.evenOut(counts), make([]float32, len(q.Labels))
 		loss := func(x []float64) float64 {
 			const caution = 2 // how many pieces' worth of evidence it takes to leave the usual blend
 			total := caution * math.Pow(floats.Distance(x, usualBlend[:], 2), 2)
 			for k, t := range trials {
 				if label := labels[k]; label != nn.Ignore {
-					total += weights[label] * t.loss((*blend)(x), logits, first, label)
+					total += t.loss((*blend)(x), logits, first, label)
 				}
 			}
 			return total
@@ -106,16 +103,4 @@ func (t *trial) loss(b *blend, logits []float32, first, label int) float64 {
 		total += of(part) / 3
 	}
 	return total
-}
-
-// evenOut returns a weight for each label that makes up for how often it comes, unless the question is natural.
-func (q *Question) evenOut(counts []float64) []float64 {
-	const most = 5
-	weights, mean := make([]float64, len(counts)), floats.Sum(counts)/float64(len(counts))
-	for i, count := range counts {
-		if weights[i] = 1; !q.Natural && count > 0 {
-			weights[i] = min(mean/count, most)
-		}
-	}
-	return weights
 }

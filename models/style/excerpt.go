@@ -48,7 +48,7 @@ func (p *passage) hear(notes []music.Note, expression bool) {
 }
 
 // The shares of excerpts that are openings, are cut down to their tune, get a player's timing, and lose some notes.
-const openingShare, tuneShare, humanShare, thinShare = 0.25, 0.04, 0.4, 0.5
+const openingShare, tuneShare, humanShare, thinShare = 0.25, 0.03, 0.4, 0.5
 
 // excerpt returns up to length notes of a piece, as someone might play them.
 // It needs no transposing, which the ear cannot hear. Timing is left alone if

@@ -29,7 +29,7 @@ func fit(ctx context.Context, d *Design, pieces []*Piece, t Training, name strin
 	schedule.Peak = 0.006
 	_, err = nn.Trainer{
 		Name: name, NewShard: func(p *nn.Params) nn.Shard { return l.passageShard(p, t.Seed) },
-		Steps: t.Steps, Every: (t.Steps + 4) / 5, Seed: t.Seed, Schedule: schedule, WeightDecay: 0.8, Checkpoint: t.Checkpoint,
+		Steps: t.Steps, Every: (t.Steps + 4) / 5, Seed: t.Seed, Schedule: schedule, WeightDecay: 0.5, Checkpoint: t.Checkpoint,
 	}.Train(ctx, passageParams)
 	for _, param := range append(passageParams.All(), profileParams.All()...) {
 		copy(m.params.Add(param.Name, param.Value.Rows, param.Value.Cols, nil).Value.Data, param.Value.Data)
@@ -39,11 +39,11 @@ func fit(ctx context.Context, d *Design, pieces []*Piece, t Training, name strin
 
 // makeProfiles gives a piece the profiles of some excerpts, from short to long.
 func (p *Piece) makeProfiles(count int, expression bool, rng *rand.Rand) {
-	const shortest, longest = 100, 3000
+	const shortest, longest = 64, 3000
 	var heard passage
 	p.profiles = make([][]float32, count)
 	for i := range p.profiles {
-		length := shortest * math.Pow(longest/shortest, (float64(i)+rng.Float64())/float64(count))
+		length := shortest * math.Pow(float64(longest)/shortest, (float64(i)+rng.Float64())/float64(count))
 		heard.hear(p.excerpt(int(length), expression, rng), expression)
 		counts := make([]float32, ear.Vocabulary())
 		for _, token := range heard.tokens {

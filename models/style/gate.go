@@ -16,10 +16,13 @@ import (
 var popSets = [...]struct{ path, source string }{{"chord", "pop909"}, {filepath.Join("emotion", "midi.tar.gz"), ""}}
 
 // turnsAway decides on the gate's probabilities. A few bars of any period may
-// sound like pop, so a short hearing has to be surer of that.
+// sound like pop or like a scale, so a short hearing has to be surer.
 func turnsAway(p []float32, notes float32) bool {
 	const knownAt, exerciseAt = 0, 2
-	return p[knownAt] < 0.1*min(notes/512, 1) || p[exerciseAt] > 0.85
+	if notes < 96 {
+		return p[knownAt] < 0.012 || p[exerciseAt] > 0.97
+	}
+	return p[knownAt] < 0.04 || p[exerciseAt] > 0.8
 }
 
 // HasPop reports whether a folder holds the data sets that [Corpus.AddGate] reads.

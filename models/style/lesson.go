@@ -82,7 +82,7 @@ func (l *lesson) draw(rng *rand.Rand) int {
 }
 
 // sideWeight is what each further question counts for beside the main one.
-const sideWeight = 0.3
+const sideWeight = 0.2
 
 // A marker scores logits against the labels of the pieces that they are about.
 type marker struct {
@@ -113,4 +113,16 @@ func (m *marker) mark(logits nn.Matrix) (loss float64, grad nn.Matrix) {
 		weight, smoothing = sideWeight, 0
 	}
 	return loss, m.grad
+}
+
+// evenOut returns a weight for each label that makes up for how often it comes, unless the question is natural.
+func (q *Question) evenOut(counts []float64) []float64 {
+	const most = 5
+	weights, mean := make([]float64, len(counts)), floats.Sum(counts)/float64(len(counts))
+	for i, count := range counts {
+		if weights[i] = 1; !q.Natural && count > 0 {
+			weights[i] = min(mean/count, most)
+		}
+	}
+	return weights
 }

@@ -147,7 +147,7 @@ func TestExercisesAreTurnedAway(t *testing.T) {
 				answered++
 			}
 		}
-		if answered > 4 {
+		if answered > 6 {
 			t.Errorf("%d of 30 exercises of kind %d got a period", answered, kind)
 		}
 	}

@@ -35,7 +35,7 @@ func Train(ctx context.Context, c *Corpus, t Training) (*Model, *metrics.Confusi
 		if ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
-		piece.makeProfiles(min(max(24000/len(c.Train), 1), 6), design.Expression, rng)
+		piece.makeProfiles(min(max(32000/len(c.Train), 1), 8), design.Expression, rng)
 	}
 
 	var trials []trial

@@ -138,14 +138,15 @@ func (s *scoring) printAccuracy() {
 // printOthers scores the further outputs, on the files whose truth is one of their labels.
 func (s *scoring) printOthers() {
 	for _, output := range s.plugin.Spec.Outputs[1:] {
-		table, files := metrics.NewTable(output.ID, "right %", "balanced %", "in the top 3 %"), 0
+		table, files := metrics.NewTable(output.ID, "right %", "balanced %", "in the top 3 %", "no answer %"), 0
 		for _, view := range []style.View{opening, whole} {
 			guesses := style.GuessesOf(s.set, s.results, view, output.ID).Labelled()
 			confusion, top := guesses.Confusion(output.Labels), guesses.Share(func(g style.Guess) bool {
 				ranked := g.Ranked()
 				return slices.ContainsFunc(ranked[:min(len(ranked), 3)], func(c engine.Choice) bool { return c.Label == g.Truth })
 			})
-			table.Add(lengthName(view), metrics.Percent(confusion.Accuracy()), metrics.Percent(confusion.Balanced()), metrics.Percent(top))
+			silent := guesses.Share(func(g style.Guess) bool { return g.Abstain != "" })
+			table.Add(lengthName(view), metrics.Percent(confusion.Accuracy()), metrics.Percent(confusion.Balanced()), metrics.Percent(top), metrics.Percent(silent))
 			files = len(guesses)
 		}
 		if files > 0 {

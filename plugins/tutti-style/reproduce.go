@@ -38,17 +38,11 @@ func (v *reproduceVerb) Run(ctx context.Context) error {
 	rng := rand.New(rand.NewPCG(v.Seed, 0))
 	table := metrics.NewTable("24 pieces to learn, 6 to test", "draws", "median cycles", "right of 6", "accuracy %", "draws with 6 of 6 %")
 	table.Add("the paper", 1, 65, 6, 100, 100)
-	for _, pool := range []struct{ name, inPath string }{{"any scores", ""}, {"sonatas", "sonat"}} {
-		examples := examplesOf(scores, func(item *dataset.Item) bool { return strings.Contains(strings.ToLower(item.Path), pool.inPath) })
-		if cells := v.draw(ctx, examples, rng); cells != nil {
-			table.Add(append([]any{pool.name}, cells...)...)
-		} else if pool.inPath == "" && ctx.Err() == nil {
-			return fmt.Errorf("%s needs ten works of each of three periods, as scores of 16 bars or more", v.Data)
-		}
+	row, err := v.draw(ctx, examplesOf(scores, dataset.All), rng)
+	if err != nil {
+		return err
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
+	table.Add(row...)
 	fmt.Printf("MUSINET, on %d scores; chance is 2 of 6\n\n%s\n", len(scores), table)
 	v.printCorpus(scores, rng)
 	return badFiles
@@ -77,23 +71,26 @@ func (v *reproduceVerb) read(ctx context.Context) ([]score, error) {
 	return slices.DeleteFunc(scores, func(s score) bool { return s.Inputs == nil }), err
 }
 
-func examplesOf(scores []score, keep func(*dataset.Item) bool) (examples []musinet.Example) {
+func examplesOf(scores []score, split string) (examples []musinet.Example) {
 	for _, s := range scores {
-		if keep(s.item) {
+		if split == dataset.All || s.item.Split == split {
 			examples = append(examples, s.Example)
 		}
 	}
 	return examples
 }
 
-// draw runs the paper's experiment many times. It returns nil if there is too little music.
-func (v *reproduceVerb) draw(ctx context.Context, examples []musinet.Example, rng *rand.Rand) (cells []any) {
+// draw runs the paper's experiment many times. It returns a row of the table.
+func (v *reproduceVerb) draw(ctx context.Context, examples []musinet.Example, rng *rand.Rand) ([]any, error) {
 	var cycles []int
 	var right, perfect metrics.Tally
 	for range v.Draws {
 		train, test, ok := musinet.Draw(examples, rng)
-		if !ok || ctx.Err() != nil {
-			return nil
+		if !ok {
+			return nil, fmt.Errorf("%s needs ten works of each of three periods, as scores of 16 bars or more", v.Data)
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		network := musinet.New(rng.Uint64())
 		cycles = append(cycles, network.Learn(train))
@@ -102,19 +99,16 @@ func (v *reproduceVerb) draw(ctx context.Context, examples []musinet.Example, rn
 		perfect.Count(count == len(test), 1)
 	}
 	slices.Sort(cycles)
-	return []any{v.Draws, cycles[len(cycles)/2], metrics.Fixed(right.Mean(), 2), metrics.Percent(right.Mean() / 6), metrics.Percent(perfect.Mean())}
+	return []any{"tutti", v.Draws, cycles[len(cycles)/2], metrics.Fixed(right.Mean(), 2), metrics.Percent(right.Mean() / 6), metrics.Percent(perfect.Mean())}, nil
 }
 
 // printCorpus learns the whole train split in the paper's way, and scores the others.
 func (v *reproduceVerb) printCorpus(scores []score, rng *rand.Rand) {
-	split := func(name string) []musinet.Example {
-		return examplesOf(scores, func(item *dataset.Item) bool { return item.Split == name })
-	}
-	train, network := split(dataset.Train), musinet.New(v.Seed)
+	train, network := examplesOf(scores, dataset.Train), musinet.New(v.Seed)
 	rng.Shuffle(len(train), func(i, j int) { train[i], train[j] = train[j], train[i] })
 	table := metrics.NewTable(fmt.Sprintf("the whole corpus, %d cycles", network.Learn(train)), "scores", "balanced accuracy %")
 	for _, name := range []string{dataset.Train, dataset.Valid, dataset.Test, "unseen"} {
-		confusion, examples := metrics.NewConfusion(), split(name)
+		confusion, examples := metrics.NewConfusion(), examplesOf(scores, name)
 		for _, example := range examples {
 			confusion.Add(style.Periods[example.Period], style.Periods[network.Answer(example.Inputs)])
 		}

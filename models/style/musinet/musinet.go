@@ -16,8 +16,8 @@ const (
 	Periods = 3
 	// MostCycles ends a training that has not learnt every piece.
 	MostCycles = 300
-	// The paper gives no learning rate.
-	rate = 0.01
+	// The paper gives neither the learning rate nor the size of the first weights.
+	rate, firstWeights = 0.01, 0.05
 )
 
 // An Example is an encoded piece.
@@ -37,11 +37,16 @@ type Network struct {
 // New returns a network with random weights.
 func New(seed uint64) *Network {
 	p := nn.NewParams(seed)
-	return &Network{params: p, layers: [3]*nn.Dense{
+	n := &Network{params: p, layers: [3]*nn.Dense{
 		nn.NewDense(p, "first", Inputs, 40, nn.Tanh),
 		nn.NewDense(p, "second", 40, 20, nn.Tanh),
 		nn.NewDense(p, "output", 20, Periods, nn.Tanh),
 	}}
+	rng := rand.New(rand.NewPCG(seed, 1))
+	for _, layer := range n.layers {
+		nn.Uniform(firstWeights)(layer.W.Value, rng)
+	}
+	return n
 }
 
 func (n *Network) forward(inputs []float32) nn.Matrix {
