@@ -106,7 +106,7 @@ func TestTraitsAreHeardWhereTheyAre(t *testing.T) {
 	plain := chords{{48, 64, 67}, {53, 60, 69}}
 	for remark, example := range map[string]chords{
 		"a bass that runs by step":     {{48, 76}, {50, 76}, {52, 76}},
-		"rocking broken chords":        {{48}, {55}, {48}, {55}},
+		"a rocking, Alberti-like bass": {{48}, {55}, {48}, {55}},
 		"arpeggios":                    {{60}, {64}, {67}, {72}},
 		"chromatic lines":              {{60}, {61}, {62}},
 		"dominant sevenths":            {{43, 59, 62, 65}},

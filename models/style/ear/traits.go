@@ -66,7 +66,7 @@ func lineTraits() []Trait {
 		trait("arpeggios", "few arpeggios", topSteps, 15, func(a, b int) bool {
 			return min(size(a), size(b)) >= 3 && max(size(a), size(b)) <= 5 && (a-7)*(b-7) > 0
 		}),
-		trait("rocking broken chords", "few rocking figures", bassSteps, 15, func(a, b int) bool { return size(a) >= 3 && a+b == 14 }),
+		trait("a rocking, Alberti-like bass", "little Alberti bass", bassSteps, 15, func(a, b int) bool { return size(a) >= 3 && a+b == 14 }),
 		trait("chromatic lines", "few chromatic lines", voiceSteps, 15, func(a, b int) bool { return a == b && size(a) == 1 }),
 		trait("trills and neighbour notes", "few trills or neighbour notes", voiceSteps, 15, func(a, b int) bool { return a+b == 14 && size(a) > 0 && size(a) <= 2 }),
 		trait("repeated notes", "few repeated notes", voiceSteps, 15, func(a, b int) bool { return a == 7 && b == 7 }),
