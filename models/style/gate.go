@@ -19,10 +19,8 @@ var popSets = [...]struct{ path, source string }{{"chord", "pop909"}, {filepath.
 // sound like pop or like a scale, so a short hearing has to be surer.
 func turnsAway(p []float32, notes float32) bool {
 	const knownAt, exerciseAt = 0, 2
-	if notes < 96 {
-		return p[knownAt] < 0.012 || p[exerciseAt] > 0.97
-	}
-	return p[knownAt] < 0.04 || p[exerciseAt] > 0.8
+	enough := min(max(notes/64-1, 0), 1) // from 64 notes to 128
+	return p[knownAt] < 0.012+0.028*enough || p[exerciseAt] > 0.97-0.47*enough
 }
 
 // HasPop reports whether a folder holds the data sets that [Corpus.AddGate] reads.

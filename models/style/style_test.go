@@ -140,14 +140,14 @@ func TestExercisesAreTurnedAway(t *testing.T) {
 		answered := 0
 		for range 30 {
 			notes := exercise(rng)
-			for len(notes) < 60 {
+			for len(notes) < 120 {
 				notes = exercise(rng)
 			}
 			if answer(m, notes).Abstain != Unfamiliar {
 				answered++
 			}
 		}
-		if answered > 6 {
+		if answered > 2 {
 			t.Errorf("%d of 30 exercises of kind %d got a period", answered, kind)
 		}
 	}
