@@ -45,35 +45,15 @@ func (v *surveyVerb) Run(ctx context.Context) error {
 		return badFiles
 	}
 	collections := map[string][]*engine.Prediction{}
-	var all []*engine.Prediction
 	for _, a := range answers {
-		all = append(all, a.Prediction)
 		collections[a.collection] = append(collections[a.collection], a.Prediction)
 	}
-	table := metrics.NewTable(column, "files", "leans to", "times", "first", "%", "second", "%", "third", "%")
+	table := metrics.NewTable(column, "files", "first", "%", "second", "%", "third", "%")
 	for _, name := range slices.Sorted(maps.Keys(collections)) {
-		label, ratio := leaning(collections[name], all, e.Plugins[0].Spec.Outputs[0].Labels)
-		table.Add(append([]any{name, len(collections[name]), label, metrics.Fixed(ratio, 1)}, commonest(collections[name], 3)...)...)
+		table.Add(append([]any{name, len(collections[name])}, commonest(collections[name], 3)...)...)
 	}
 	fmt.Print(table)
 	return badFiles
-}
-
-// leaning returns the label whose mean probability is the greatest multiple of that in the whole set.
-func leaning(own, all []*engine.Prediction, labels []string) (best string, ratio float64) {
-	mean := func(answers []*engine.Prediction, label string) float64 {
-		var tally metrics.Tally
-		for _, answer := range answers {
-			tally.Add(answer.Probability(label), 1)
-		}
-		return tally.Mean()
-	}
-	for _, label := range labels {
-		if r := mean(own, label) / mean(all, label); r > ratio {
-			best, ratio = label, r
-		}
-	}
-	return best, ratio
 }
 
 // commonest returns the most frequent answers, each with its percentage.
