@@ -42,23 +42,3 @@ func bundled(t testing.TB) *Model {
 	}
 	return model
 }
-
-// BenchmarkFollower gives the time for a note once the memory is full.
-func BenchmarkFollower(b *testing.B) {
-	notes := wander(4096, rand.New(rand.NewPCG(1, 1)))
-	for name, c := range map[string]struct {
-		block     int
-		pitchOnly bool
-	}{"summary": {followBlock, true}, "timeline": {followBlock, false}, "live": {1, false}} {
-		b.Run(name, func(b *testing.B) {
-			f := bundled(b).NewFollower()
-			f.PitchOnly = c.pitchOnly
-			f.Hear(notes[:maxLag], func(*Forecast) {})
-			b.ReportAllocs()
-			b.ResetTimer()
-			for i := 0; i < b.N; i += c.block {
-				f.Hear(notes[i%len(notes):][:c.block], func(*Forecast) {})
-			}
-		})
-	}
-}

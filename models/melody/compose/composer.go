@@ -73,7 +73,8 @@ func (c *Composer) phrase(before draft, start, end int) (chosen draft) {
 	total := 0.0
 	for i := 0; i < leastDrafts || i < mostDrafts && total < enoughWeight; i++ {
 		c.follower.Restore(&c.from)
-		d := c.draft(before, start, end)
+		setbacks := i / leastDrafts
+		d := c.draft(before, start, end, float32(1+setbacks*setbacks*setbacks))
 		if total += d.weight; c.rng.Float64()*total < d.weight {
 			chosen = d
 			c.follower.Save(&c.best)
@@ -83,8 +84,9 @@ func (c *Composer) phrase(before draft, start, end int) (chosen draft) {
 	return chosen
 }
 
-// draft writes up to the last bar of a phrase, and a cadence there.
-func (c *Composer) draft(d draft, step, end int) draft {
+// draft writes up to the last bar of a phrase, and a cadence there. The more urgent
+// it is, the harder the tune's last bar but one is steered towards the final.
+func (c *Composer) draft(d draft, step, end int, urgency float32) draft {
 	p := c.plan
 	d.notes = nil
 	held := c.cadenceStep(end)
@@ -92,6 +94,9 @@ func (c *Composer) draft(d draft, step, end int) draft {
 		weights := p.pitchWeights(&d, step)
 		if old, restated := c.theme[step]; restated {
 			weights[old.Pitch] *= themeWeight
+		}
+		if step >= 0 && step/p.Metre.Steps() == p.Bars-2 {
+			p.leadHome(&weights, urgency)
 		}
 		if step == held {
 			d.weight = p.closeOn(&weights, &d, step)

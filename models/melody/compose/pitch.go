@@ -78,14 +78,30 @@ func (p *Plan) restfulness(class music.PitchClass) float32 {
 	return 0
 }
 
+// leadHome favours the pitches from which the final can be reached.
+func (p *Plan) leadHome(weights *melody.Pitches, factor float32) {
+	final := p.final()
+	for pitch := int(p.Low); pitch <= int(p.High); pitch++ {
+		for to := max(pitch-7, int(p.Low)); to <= min(pitch+5, int(p.High)); to++ {
+			if music.Pitch(to).Class() == final && closes(pitch-to) {
+				weights[pitch] *= factor
+			}
+		}
+	}
+}
+
+// closes reports whether a cadence can come from so many semitones above the final: by step, or from the dominant.
+func closes(above int) bool {
+	return above != 0 && above >= -2 && above <= 2 || above == 7 || above == -5
+}
+
 // closeOn keeps the pitches that can end a phrase, and returns their share of the weight.
-// The last note is the plan's final, reached by step or from the fifth above it.
 func (p *Plan) closeOn(weights *melody.Pitches, d *draft, step int) float64 {
 	before, from := kernel.Sum(weights[:]), d.forecast.After.Pitch
 	chord, _ := p.ChordAt(step)
 	last := step == (p.Bars-1)*p.Metre.Steps()
 	for pitch := int(p.Low); pitch <= int(p.High); pitch++ {
-		class, leap := music.Pitch(pitch).Class(), max(pitch-int(from), int(from)-pitch)
+		class := music.Pitch(pitch).Class()
 		switch {
 		case !last && chord.Quality != music.NoChord:
 			if !chord.Classes().Has(class) {
@@ -97,8 +113,7 @@ func (p *Plan) closeOn(weights *melody.Pitches, d *draft, step int) float64 {
 			weights[pitch] *= max(p.restfulness(class), 1e-3)
 		case class != p.final():
 			weights[pitch] = 0
-		case leap == 1 || leap == 2 || leap <= 7 && from.Class().Above(class) == 7:
-		default:
+		case !closes(int(from) - pitch):
 			weights[pitch] *= 1e-12 // only where the constraints leave no other way
 		}
 	}

@@ -96,17 +96,16 @@ func (n *network) loss(s sample) float64 {
 
 const (
 	batchSize     = 50
-	trainingSteps = 3600
+	trainingSteps = 20 * sampleSize / batchSize
 )
 
-// fit trains a network by squared error, and keeps the weights that do best on valid.
-func fit(ctx context.Context, second int, train, valid sample, seed uint64) (*network, error) {
+// fit trains a network by squared error, for twenty passes over a whole sample.
+func fit(ctx context.Context, second int, train sample, seed uint64) (*network, error) {
 	params := nn.NewParams(seed)
 	fitted := newNetwork(params, second, train.targets.Cols)
 	_, err := nn.Trainer{
 		Steps: trainingSteps, Shards: 1, Seed: seed,
 		Schedule: nn.Schedule{Peak: 0.005, WarmUp: 0.02, Fall: 0.8}, WeightDecay: 0.1,
-		Validate: func() float64 { return fitted.loss(valid) },
 		NewShard: func(p *nn.Params) nn.Shard {
 			n := newNetwork(p, second, train.targets.Cols)
 			return func(b nn.Batch) (loss, count float64) {

@@ -96,13 +96,13 @@ type trial [2]outcome
 var trialNames = [len(trial{})]string{"training", "unseen"}
 
 func (t *task) try(ctx context.Context, songs []Song, second int, rng *rand.Rand) (result trial, err error) {
-	var samples [3]sample
-	for i, split := range []string{dataset.Train, dataset.Test, dataset.Valid} {
+	var samples [len(result)]sample
+	for i, split := range []string{dataset.Train, dataset.Test} {
 		if samples[i], err = t.draw(songs, split, rng); err != nil {
 			return result, err
 		}
 	}
-	n, err := fit(ctx, second, samples[0], samples[2], rng.Uint64())
+	n, err := fit(ctx, second, samples[0], rng.Uint64())
 	if err != nil {
 		return result, err
 	}
