@@ -13,7 +13,7 @@ import (
 
 type trainVerb struct {
 	dataset.TrainFlags
-	Epochs  int    `default:"30" help:"Passes over the training tunes."`
+	Epochs  int    `default:"24" help:"Passes over the training tunes."`
 	Without string `placeholder:"COLLECTION" help:"Leave out a collection, to see how the model does on a tradition that it has not met."`
 }
 
