@@ -134,7 +134,7 @@ func TestDashboardShowsAStrangersPluginAsText(t *testing.T) {
 	p.shows(`a\\x1b]0;hacked\\a.mid`, `Banner #\d+`, "×  3  2  0  1  0", "▼", "█")
 	p.press("Space", "Tab")
 	p.tmux("resize-window", "-x", "180", "-y", "100")
-	p.shows("Gallery <b>of</b> hints", `Colour \\x1b]0;hacked`, `<img src=x`, "◎", "⣿", `\+ long days`, `Weight .* g +[A-G]#?\d`, "autumn +[▁-█]", "Footnote 42")
+	p.shows("Gallery <b>of</b> hints", `Colour \\x1b]0;hacked`, `<img src=x`, "◎", "⣿", `\+ long days`, `Weight .* g +[A-G]#?\d`, "autumn +[⠁-⣿]", "Footnote 42")
 	if title := p.tmux("display", "-p", "#{pane_title}"); strings.Contains(title, "hacked") {
 		t.Error("an escape code reached the terminal")
 	}

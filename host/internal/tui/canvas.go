@@ -137,7 +137,9 @@ func (c canvas) until(x int) canvas { return c.part(0, 0, x, c.height) }
 
 // paragraph writes text over as many rows as it needs and has, and returns how many it took.
 func (c canvas) paragraph(s style, text string) int {
-	lines := strings.Split(ansi.Wrap(command.Printable(text), c.width, ""), "\n")
+	const unbroken = "\u2011" // so that a minus stays with its number
+	wrapped := ansi.Wrap(strings.ReplaceAll(command.Printable(text), "-", unbroken), c.width, "")
+	lines := strings.Split(strings.ReplaceAll(wrapped, unbroken, "-"), "\n")
 	if last := c.height - 1; last >= 0 && len(lines) > c.height {
 		lines = append(lines[:last], strings.Join(lines[last:], " "))
 	}

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/internal/report"
@@ -24,15 +26,29 @@ var font = map[rune]string{
 	'.': ". . . . #", '(': ".# #. #. #. .#", ')': "#. .# .# .# #.", ' ': ". . . . .",
 }
 
-const fontRows = 3
+const (
+	fontRows    = 3
+	widthPerDot = 22 // of a panel, for each cell that a dot of the font may be wide
+)
 
-// headline draws the answer large, with the answer and its notes in plain text below.
+// headlineHeights are those of one line, of large letters over it, and of the earlier answers under that, at each zoom.
+func headlineHeights(width int) []int {
+	heights := []int{1, fontRows + 1, fontRows + 2}
+	for zoom := 2; zoom <= min(width/widthPerDot, 3); zoom++ {
+		heights = append(heights, zoom*fontRows+2)
+	}
+	return heights
+}
+
+// headline draws the answer large, then in plain text with its notes, and then the answers that led to it.
 func (d drawing) headline(c canvas) {
 	if c.height <= fontRows {
 		d.caption(c, d.odds())
 		return
 	}
-	room, p := d.caption(c.below(fontRows), d.odds()), d.last()
+	zoom := (c.height - 1) / fontRows
+	room, p := d.caption(c.below(zoom*fontRows), d.odds()), d.last()
+	c.text(0, zoom*fontRows+1, faint, d.progression(c.width))
 	if p == nil {
 		return
 	}
@@ -42,12 +58,30 @@ func (d drawing) headline(c canvas) {
 	}
 	room.text(1, 0, faint, strings.Join(names, " "))
 
-	large, small := splitLarge(report.Answer(p), c.width)
+	large, small := splitLarge(report.Answer(p), c.width/zoom)
 	x := 0
 	for _, letter := range large {
-		x += drawLetter(c.part(x, 0, c.width, fontRows), d.accent, letter)
+		x += drawLetter(c.part(x, 0, c.width, zoom*fontRows), d.accent, letter, zoom)
 	}
-	c.text(x, 1, style{ink: d.accent.ink, bold: true}, small)
+	c.text(x, zoom*fontRows/2, style{ink: d.accent.ink, bold: true}, small)
+}
+
+// progression lists as many of the latest answers as fit, but for those that were at once revised.
+func (r *reading) progression(width int) (list string) {
+	const fleeting = 0.15 // seconds
+	next, until := "", math.Inf(1)
+	for _, p := range slices.Backward(r.past) {
+		answer, lasted := report.Answer(p), until-p.Time
+		if until = p.Time; p.Abstain != "" || answer == next || lasted < fleeting {
+			continue
+		}
+		longer := strings.TrimSuffix(answer+" › "+list, " › ")
+		if widthOf(longer) > width {
+			break
+		}
+		list, next = longer, answer
+	}
+	return list
 }
 
 // splitLarge returns all of a text if it can be drawn large, and otherwise its initial, with any accidental, and the rest.
@@ -76,20 +110,19 @@ func splitLarge(text string, width int) (large, small string) {
 // letterWidth includes the gap after it.
 func letterWidth(letter rune) int { return strings.IndexByte(font[letter], ' ') + 1 }
 
-// drawLetter puts two of the font's rows in each of the screen's, and returns the letter's width.
-func drawLetter(c canvas, s style, letter rune) int {
-	var halves [fontRows][5]int
-	for y, row := range strings.Fields(font[letter]) {
-		for x := range row {
-			if row[x] == '#' {
-				halves[y/2][x] |= 1 << (y % 2)
-			}
+// drawLetter draws in half cells, which are about square, and returns the letter's width.
+func drawLetter(c canvas, s style, letter rune, zoom int) int {
+	rows := strings.Fields(font[letter])
+	inked := func(x, y int) int {
+		if y/zoom < len(rows) && rows[y/zoom][x/zoom] == '#' {
+			return 1
+		}
+		return 0
+	}
+	for y := range c.height {
+		for x := range zoom * len(rows[0]) {
+			c.set(x, y, s, [...]string{" ", "▀", "▄", "█"}[inked(x, 2*y)+2*inked(x, 2*y+1)])
 		}
 	}
-	for y := range halves {
-		for x := range letterWidth(letter) - 1 {
-			c.set(x, y, s, [...]string{" ", "▀", "▄", "█"}[halves[y][x]])
-		}
-	}
-	return letterWidth(letter)
+	return zoom * letterWidth(letter)
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -34,7 +35,7 @@ func overview(page canvas, panels []*panel, width, height int) canvas {
 // arrange deals the panels into rows, so that they are about three times as wide as they are high.
 func arrange(panels []*panel, width, height int) (best [][]*panel) {
 	bestSize := -1
-	for unit := leastPanelWidth; best == nil || unit <= width; unit++ {
+	for unit := leastPanelWidth; unit <= max(width, leastPanelWidth); unit++ {
 		var rows [][]*panel
 		for _, p := range panels {
 			if n := len(rows) - 1; n >= 0 && widthOfRow(rows[n], unit)+unit+p.sideWidth() <= width {
@@ -44,8 +45,8 @@ func arrange(panels []*panel, width, height int) (best [][]*panel) {
 			}
 		}
 		rowHeight := height / max(len(rows), 1)
-		if size := min(unit, 3*rowHeight); best == nil || size > bestSize && rowHeight >= leastPanelHeight {
-			best, bestSize = append(rows, nil)[:len(rows)], size
+		if size := min(unit, 3*rowHeight); bestSize < 0 || size > bestSize && rowHeight >= leastPanelHeight {
+			best, bestSize = rows, size
 		}
 	}
 	return best
@@ -86,22 +87,41 @@ func (p *panel) draw(c canvas) {
 	if side != nil {
 		x := inside.width - p.sideWidth()
 		p.widget(side, p.sideWidth()).draw(inside.part(x+1, 0, inside.width, inside.height))
-		c.part(x+fretMargin+2, c.height-1, p.sideWidth()-2, 1).text(0, 0, faint, " "+side.title()+" ")
+		c.part(x+fretMargin+2, min(1+fretboardHeight, c.height-1), p.sideWidth()-2, 1).text(0, 0, faint, " "+side.title()+" ")
 		inside = inside.until(x)
 	}
 	var claims []claim
 	for _, r := range p.readings {
-		if r == side {
+		if r == side || p.isAxis(r) {
 			continue
 		}
-		minor := r.shows(sdk.Detail) || p.isAxis(r)
+		minor := r.shows(sdk.Detail)
 		claims = append(claims, claim{widget: p.widget(r, inside.width), minor: minor})
 		if reasons := r.reasons(inside.width); len(reasons.heights) > 0 && !minor {
 			claims = append(claims, claim{widget: reasons, aside: true})
 		}
 	}
-	if left := stack(inside, claims); left > 0 {
-		c.until(c.width-1).right(c.height-1, faint, fmt.Sprintf(" %d more: tab ", left))
+	share(claims, inside.height)
+	stack(inside, claims)
+	footnote(c.part(1, c.height-1, inside.width+2, 1), claims)
+}
+
+// footnote writes on the bottom edge what got no row: a count of outputs, or else a remark.
+func footnote(c canvas, claims []claim) {
+	left, remark := 0, ""
+	for _, claim := range claims {
+		switch p := claim.last(); {
+		case claim.height > 0 || claim.minor:
+		case !claim.aside:
+			left++
+		case p != nil:
+			remark = cmp.Or(remark, p.Remark)
+		}
+	}
+	if left > 0 {
+		c.text(0, 0, faint, fmt.Sprintf(" %d more: tab ", left))
+	} else if remark != "" {
+		c.text(0, 0, style{ink: amber}, " "+remark+" ")
 	}
 }
 
@@ -147,37 +167,56 @@ func (c *claim) grow(limit int, spare *int) bool {
 	return true
 }
 
-// stack shares out the rows in rounds and draws the widgets. It returns how many major ones got none.
-func stack(c canvas, claims []claim) (left int) {
-	spare := c.height
-	round := func(limit func(*claim) int) (grew bool) {
-		for i := range claims {
-			grew = claims[i].grow(limit(&claims[i]), &spare) || grew
+// rounds are the most rows that each sort of claim may reach, as a panel's rows are shared out.
+var rounds = []struct{ major, picture, aside, minor int }{
+	{1, 1, 0, 0}, {1, 4, 0, 0}, {3, 4, 0, 0}, {4, 6, 0, 0}, {4, 12, 2, 0}, {5, 12, 3, 0}, {5, 99, 9, 0}, {5, 99, 9, 1}, {99, 99, 9, 1},
+}
+
+// roomy is the height from which a panel keeps a blank row between its outputs.
+const roomy = 13
+
+// share sets the claims' heights.
+func share(claims []claim, rows int) {
+	tall := rows >= roomy
+	for round, limits := range rounds {
+		if round == 3 && tall {
+			rows -= min(rows, gaps(claims))
 		}
-		return grew
-	}
-	for _, limits := range []struct{ major, picture, aside, minor int }{
-		{1, 1, 0, 0}, {1, 6, 0, 0}, {4, 6, 0, 0}, {4, 12, 2, 0}, {5, 12, 2, 1}, {c.height, c.height, c.height, 1},
-	} {
-		for round(func(c *claim) int {
-			switch {
-			case c.minor:
-				return limits.minor
-			case c.aside:
-				return limits.aside
-			case c.shows(sdk.Headline), c.shows(sdk.Plane), c.shows(sdk.Map):
-				return limits.picture
+		for grew := true; grew; {
+			grew = false
+			for i := range claims {
+				c, limit := &claims[i], limits.major
+				switch {
+				case c.minor:
+					limit = limits.minor
+				case c.aside:
+					limit = limits.aside
+				case c.picture:
+					limit = limits.picture
+				}
+				grew = c.grow(limit, &rows) || grew
 			}
-			return limits.major
-		}) {
 		}
 	}
-	y, above := 0, 0
+}
+
+func gaps(claims []claim) (count int) {
+	for _, c := range claims {
+		if !c.aside && !c.minor {
+			count++
+		}
+	}
+	return max(count-1, 0)
+}
+
+// stack draws the widgets from the top, with any spare rows between the tall ones.
+func stack(c canvas, claims []claim) {
+	spare, y, above := c.height, 0, 0
+	for _, claim := range claims {
+		spare -= claim.height
+	}
 	for _, claim := range claims {
 		if claim.height == 0 {
-			if !claim.minor && !claim.aside {
-				left++
-			}
 			continue
 		}
 		if y > 0 && spare > 0 && !claim.aside && max(above, claim.height) > 1 {
@@ -186,7 +225,6 @@ func stack(c canvas, claims []claim) (left int) {
 		claim.draw(c.part(0, y, c.width, claim.height))
 		y, above = y+claim.height, claim.height
 	}
-	return left
 }
 
 // closeUp draws every output of one plugin in full, each on a card, on a page as long as that takes.

@@ -2,10 +2,12 @@ package tui
 
 import (
 	_ "embed"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/report"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
@@ -87,7 +89,12 @@ func (p *panel) plane(d drawing) plane {
 const trailLength = 60
 
 func (p plane) draw(c canvas) {
-	p.caption(c, p.odds())
+	room := p.caption(c, p.odds())
+	if x, y := p.x.last(), p.y.last(); p.Kind != sdk.Point && x != nil && y != nil {
+		if values := fmt.Sprintf("  %s %s  %s %s", p.x.title(), report.Answer(x), p.y.title(), report.Answer(y)); widthOf(values) <= room.width {
+			room.text(0, 0, faint, values)
+		}
+	}
 	if c = c.below(1); c.height < 3 {
 		return
 	}
@@ -147,14 +154,16 @@ const (
 	landNorth, landSouth  = 80, -56
 	leastMapWidth         = 32
 	mostMapWidth          = 72
+	mapBars               = 4
 )
 
 func mapHeight(width int) int { return min(width, mostMapWidth) * landRows / landColumns / 2 }
 
 // atlas draws a class's bars and, if there is room for both, the likely labels on a map.
 func (d drawing) atlas(c canvas) {
-	rows, width := mapHeight(c.width), min(c.width, mostMapWidth)
-	if c.height < rows+3 {
+	rows := min(mapHeight(c.width), c.height-mapBars)
+	width := min(c.width, (rows+1)*2*landColumns/landRows-1)
+	if rows < mapHeight(leastMapWidth) {
 		d.class(c)
 		return
 	}

@@ -85,11 +85,11 @@ func TestEveryHintIsDrawn(t *testing.T) {
 	b.strike(50, 57, 64)
 	b.key(tea.KeyTab)
 	expect(t, b.everything(),
-		`▄█▄█▄`, `Banner #64  E4 +90%`, // headline
+		`▄█▄█▄`, `Banner #64  E4 +90%`, `│ #64 `, // headline
 		`×  3  2  0  1  0`, `│  │  ●  │  │  │`, `E  A  D  G  B  E`, // fretboard
 		`Guess C4`, `▼`, `▽`, // pitches
-		`Weight 4 g +E4`,                                       // note
-		`autumn +[▁-█]{3} ■+·+ +70%`, `\+ long days`, `− <img`, // history, evidence
+		`Weight 4 g +E4`,                                     // note
+		`autumn +[⠁-⣿]+ ■+·+ +70%`, `\+ long days`, `− <img`, // history, evidence
 		`Lagos +■+·+ +70%`, `⣿.*●|●.*⣿`, `only a guess`, // map, remark
 		`wild +┊ +hot`, `cold .*<i>mild</i>`, `◎`, `Spot 4, 3`, `Dot 3, 4`, // planes
 		`Level 64 <dB> +■+·+`, `too <em>shy</em>`, `Novel 3`, `Footnote 42`)

@@ -15,6 +15,7 @@ type widget struct {
 	*reading
 	heights []int // at which it draws well, from the least
 	draw    func(c canvas)
+	picture bool // it needs its rows more than a list does
 }
 
 const (
@@ -27,21 +28,21 @@ func (p *panel) widget(r *reading, width int) widget {
 	d := drawing{r, style{ink: p.accent}}
 	switch {
 	case r.shows(sdk.Headline):
-		return widget{r, []int{1, 4}, d.headline}
+		return widget{r, headlineHeights(width), d.headline, true}
 	case r.shows(sdk.Fretboard):
-		return widget{r, []int{1, fretboardHeight}, d.fretboard}
+		return widget{r, []int{1, fretboardHeight}, d.fretboard, true}
 	case r.shows(sdk.Plane), r.Kind == sdk.Point:
-		return widget{r, append([]int{1}, upTo(4, min(width/3, 19))...), p.plane(d).draw}
+		return widget{r, append([]int{1}, upTo(5, min(width/3, 19))...), p.plane(d).draw, true}
 	case r.Kind == sdk.Number && (r.shows(sdk.History) || r.shows(sdk.OnNote)):
-		return widget{r, upTo(1, 4), d.number}
+		return widget{r, upTo(1, 4), d.number, false}
 	case r.Kind == sdk.Number:
-		return widget{r, []int{1}, d.number}
+		return widget{r, []int{1}, d.number, false}
 	case r.Kind == sdk.Text:
-		return widget{r, upTo(1, 2+60/max(width, 1)), d.words}
+		return widget{r, upTo(1, 2+90/max(width, 1)), d.words, false}
 	case r.shows(sdk.Map) && width >= leastMapWidth:
-		return widget{r, append([]int{1}, upTo(3, d.bars()+1+mapHeight(width))...), d.atlas}
+		return widget{r, append([]int{1}, upTo(3, mapBars+1+mapHeight(width))...), d.atlas, true}
 	}
-	return widget{r, append([]int{1}, upTo(3, d.bars()+1)...), d.class}
+	return widget{r, append([]int{1}, upTo(3, d.bars()+1)...), d.class, false}
 }
 
 func upTo(first, last int) (numbers []int) {
@@ -57,7 +58,7 @@ func (r *reading) reasons(width int) widget {
 	if r.remarks {
 		rows += 1 + 60/max(width, 1)
 	}
-	return widget{r, upTo(1, rows), func(c canvas) {
+	return widget{reading: r, heights: upTo(1, rows), draw: func(c canvas) {
 		p := r.last()
 		if p == nil {
 			return
@@ -120,7 +121,11 @@ func (d drawing) class(c canvas) {
 		c.text(0, 0, faint, d.title())
 		c.below(1).paragraph(faint, d.excuse())
 	default:
-		d.caption(c, "")
+		if len(p.Probabilities) > 0 && widthOf(d.title()+report.Answer(p)) >= c.width { // the top bar names the answer
+			c.text(0, 0, faint, d.title())
+		} else {
+			d.caption(c, "")
+		}
 		d.choices(c.below(1), p.Ranked())
 	}
 }
@@ -132,23 +137,29 @@ func (d drawing) choices(c canvas, ranked []engine.Choice) {
 	for _, name := range slices.Concat(d.Names, d.Labels[len(d.Names):], d.last().Labels[len(d.Labels):]) {
 		names = max(names, widthOf(name))
 	}
-	names = min(names, (c.width-figure)*2/3)
+	names = min(names, c.width-figure-4)
 	for y, choice := range ranked[:min(len(ranked), c.height, d.bars())] {
-		if choice.Probability < 0.005 {
-			break
-		}
 		ink := faint
 		if choice.Label == d.last().Label {
-			ink = plain
+			ink = strong
 		}
 		c.until(names).text(0, y, ink, choice.Name)
 		c.right(y, ink, report.Percent(choice.Probability))
 		room := c.part(names+1, y, c.width-names-figure, 1)
 		if d.shows(sdk.History) && room.width >= 16 {
-			d.history(room.until(room.width/2-1), func(p *engine.Prediction) float64 { return p.Probability(choice.Label) })
-			room = room.part(room.width/2, 0, room.width, 1)
+			d.trend(room.until(room.width/3-1), choice.Label)
+			room = room.part(room.width/3, 0, room.width, 1)
 		}
 		room.bar(d.accent, choice.Probability)
+	}
+}
+
+// trend plots a label's probability over all the past answers, in one row.
+func (d drawing) trend(c canvas, label string) {
+	for x := range 2 * c.width {
+		if p := d.past[(len(d.past)-1)*x/(2*c.width-1)]; p.Abstain == "" {
+			c.dot(x, 3-scale(p.Probability(label), 3), d.accent)
+		}
 	}
 }
 
@@ -191,10 +202,13 @@ func (r *reading) span(value func(*engine.Prediction) float64) (low, high float6
 }
 
 func (d drawing) words(c canvas) {
-	if p := d.last(); p != nil && c.height > 1 && widthOf(d.title()+report.Answer(p)) >= c.width {
+	switch p := d.last(); {
+	case p == nil || widthOf(d.title()+report.Answer(p)) < c.width:
+		d.caption(c, "")
+	case c.height < 3:
+		c.paragraph(plain, report.Answer(p))
+	default:
 		c.text(0, 0, faint, d.title())
 		c.below(1).paragraph(plain, report.Answer(p))
-	} else {
-		d.caption(c, "")
 	}
 }
