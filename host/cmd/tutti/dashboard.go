@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -35,12 +37,26 @@ func (c *liveCommand) wantsDashboard() (bool, error) {
 	return c.Format == "dashboard" || possible && !scrolls, nil
 }
 
+// absentees names the plugins that cannot hear the source, if there are any.
+func (s *session) absentees() string {
+	var names []string
+	for _, p := range s.engine.Plugins {
+		if p.Spec.Input(s.source.medium) == nil {
+			names = append(names, p.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("left out, since they take no %s input: %s", s.source.medium, strings.Join(names, ", "))
+}
+
 func (s *session) showDashboard(ctx context.Context, flags *outletFlags, complete bool) error {
 	config := tui.Config{Plugins: s.engine.Accepting(s.source.medium), Medium: s.source.medium, Input: s.source.name}
 	if flags.Record != "" {
 		config.Recording = filepath.Base(flags.Record)
 	}
-	if !complete {
+	if config.Notice = s.absentees(); !complete {
 		config.Notice = "a plugin did not start; the reason shows when you quit"
 	}
 	dashboard := tui.New(ctx, config)

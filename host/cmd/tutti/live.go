@@ -44,7 +44,7 @@ func (c *liveCommand) Run(interrupted context.Context) error {
 	if s.source, err = c.source(onDashboard); err != nil {
 		return err
 	}
-	if err := c.outletFlags.check(&s.source); err != nil {
+	if err := c.checkOutlets(&s.source); err != nil {
 		return err
 	}
 	e, complete, err := c.launch()

@@ -84,8 +84,8 @@ func (all *outlets) close(time float64) (err error) {
 	return err
 }
 
-// check finds what is wrong with the flags before anything is started or written.
-func (f *outletFlags) check(from *source) (err error) {
+// checkOutlets finds what is wrong with the flags before anything is started or written.
+func (f *outletFlags) checkOutlets(from *source) (err error) {
 	if from.medium != features.MIDI && (f.Record != "" || f.Thru != "") {
 		return command.Usage("--record and --thru go with MIDI, not with audio")
 	}

@@ -1,9 +1,12 @@
 package inputs
 
 import (
+	"slices"
+
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/table"
 )
@@ -39,7 +42,7 @@ func (it Item) Replay() (engine.Piece, []string, error) {
 	switch {
 	case err != nil:
 		return engine.Piece{}, nil, err
-	case file.Take != nil && file.Take.End > 0:
+	case file.Take != nil && !slices.ContainsFunc(file.Notes, func(n music.Note) bool { return n.Start > file.Take.End }): // nothing was added since
 		return engine.Take(file.Events(), file.Take.Resets, file.Take.End), file.Warnings, nil
 	}
 	return engine.MIDI(file.Events(), nil), file.Warnings, nil

@@ -14,9 +14,9 @@ const remembered = 160
 
 // board is all that the dashboard knows of the music and the plugins.
 type board struct {
-	panels  []*panel
-	keys    keys
-	resetAt float64
+	panels        []*panel
+	keys          keys
+	time, resetAt float64
 }
 
 // keys are the pitches that are down, and those that sound, which pedals add to.
@@ -30,6 +30,7 @@ type panel struct {
 
 	err      error // nil while it answers
 	restarts int
+	heard    float64         // the time up to which it has answered
 	latency  time.Duration   // the median of the last second
 	recent   []time.Duration // since then
 }
@@ -70,6 +71,7 @@ func (b *board) hear(u *engine.Update) (changed bool) {
 	} else if u.Err == nil {
 		p.recent = append(p.recent, u.Latency)
 	}
+	p.heard, b.time = max(p.heard, u.Time), max(b.time, u.Time)
 	if u.Time <= b.resetAt { // it was under way at the reset
 		return changed
 	}
@@ -120,11 +122,14 @@ func (b *board) reset(time float64) {
 	}
 }
 
-// settle brings the latencies up to date.
+// settle brings the latencies up to date. A plugin that has fallen silent is as late as it is behind the others.
 func (b *board) settle() {
+	const longestGap = 1.5 // seconds; a plugin gets a frame in each
 	for _, p := range b.panels {
 		if slices.Sort(p.recent); len(p.recent) > 0 {
 			p.latency, p.recent = p.recent[len(p.recent)/2], p.recent[:0]
+		} else if behind := b.time - p.heard; behind > longestGap {
+			p.latency = time.Duration(behind * float64(time.Second))
 		}
 	}
 }

@@ -128,10 +128,6 @@ func (c canvas) right(y int, s style, text string) int {
 	return x
 }
 
-func (c canvas) centre(y int, s style, text string) {
-	c.text(max(c.width-widthOf(text), 0)/2, y, s, text)
-}
-
 // until returns the columns before x.
 func (c canvas) until(x int) canvas { return c.part(0, 0, x, c.height) }
 

@@ -43,7 +43,6 @@ type model struct {
 	cursor        int // in the picker
 	paused        bool
 	end           *endNews
-	seconds       int
 
 	messages  []string
 	notice    string
@@ -138,9 +137,6 @@ func (m *model) tell(notice string) { m.notice, m.noticedAt = notice, time.Now()
 
 func (m *model) tick() {
 	m.board.settle()
-	if !m.paused || m.controls.Pause == nil {
-		m.seconds++
-	}
 	if time.Since(m.noticedAt) > messageTime {
 		m.notice = ""
 	}

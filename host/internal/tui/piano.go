@@ -55,7 +55,7 @@ func (k *piano) draw(c canvas, b *board, keys keys, letter func(pitch int) strin
 func (k *piano) follow(sounding music.PitchSet, count int) int {
 	middle := (lowestWhite + highestWhite + 1 - count) / 2
 	first := middle + k.shift
-	if low, any := sounding.Lowest(); any {
+	if low, found := sounding.Lowest(); found {
 		high, _ := sounding.Highest()
 		first = min(max(first, int(high)*7/12+2-count), int(low)*7/12)
 	}

@@ -148,6 +148,13 @@ func TestPauseResetAndHealth(t *testing.T) {
 	expect(t, b.text(), "↻1", "Notes 2 ")
 }
 
+func TestASilentPluginShowsAsLate(t *testing.T) {
+	b := newBench(t, 80, 24, fake.Plugin, fake.Plugin)
+	b.Update([]any{&engine.Update{Plugin: b.Plugins[0], Time: 3, Latency: time.Millisecond}})
+	b.Update(secondMsg{})
+	expect(t, b.text(), "0:03", "fake0 ─+ ● 1.0 ms", "fake1 ─+ ▲ 3000 ms")
+}
+
 func TestPickerOpensWhenThereIsAChoice(t *testing.T) {
 	b, chosen := newBench(t, 80, 24, fake.Plugin), ""
 	b.controls.Choose = func(port ports.Port) { chosen = port.Name }

@@ -69,7 +69,8 @@ func (m *model) draw() {
 }
 
 func (m *model) header(c canvas) {
-	c = c.until(c.right(0, faint, fmt.Sprintf("  %d:%02d", m.seconds/60, m.seconds%60)))
+	seconds := int(m.board.time)
+	c = c.until(c.right(0, faint, fmt.Sprintf("  %d:%02d", seconds/60, seconds%60)))
 	if m.Recording != "" {
 		c = c.until(c.right(0, style{ink: red}, fmt.Sprintf("  ● REC %.20s", m.Recording)))
 	}
