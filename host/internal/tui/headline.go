@@ -3,6 +3,7 @@ package tui
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/internal/report"
@@ -52,11 +53,7 @@ func (d drawing) headline(c canvas) {
 	if p == nil {
 		return
 	}
-	var names []string
-	for _, pitch := range p.Pitches {
-		names = append(names, music.Pitch(pitch).String())
-	}
-	room.text(1, 0, faint, strings.Join(names, " "))
+	room.text(1, 0, faint, spell(p.Pitches, report.Answer(p)))
 
 	large, small := splitLarge(report.Answer(p), c.width/zoom)
 	x := 0
@@ -64,6 +61,27 @@ func (d drawing) headline(c canvas) {
 		x += drawLetter(c.part(x, 0, c.width, zoom*fontRows), d.accent, letter, zoom)
 	}
 	c.text(x, zoom*fontRows/2, style{ink: d.accent.ink, bold: true}, small)
+}
+
+// spell names pitches. If the answer is a chord's name they follow it, so that E has G# and Fm has Ab.
+func spell(pitches []int, answer string) string {
+	name := music.Pitch.String
+	chord, err := music.ParseChord(answer)
+	for index := 0; err == nil && chord.Quality != music.NoChord && index < music.KeyCount; index++ {
+		if key := music.KeyAt(index); chord.Display(key) == answer {
+			name = func(p music.Pitch) string {
+				spelt := chord.Spell(p.Class(), key)
+				natural := int(p) - strings.Count(spelt, "#") + strings.Count(spelt, "b") // Cb4 is B3
+				return spelt + strconv.Itoa(natural/12-1)
+			}
+			break
+		}
+	}
+	var names []string
+	for _, pitch := range pitches {
+		names = append(names, name(music.Pitch(pitch)))
+	}
+	return strings.Join(names, " ")
 }
 
 // progression lists as many of the latest answers as fit, but for those that were at once revised.

@@ -180,6 +180,14 @@ func TestKeyboardFollowsTheHands(t *testing.T) {
 	}
 }
 
+func TestPitchesAreSpeltByTheirChord(t *testing.T) {
+	for answer, want := range map[string]string{"E": "G#3", "Fm": "Ab3", "sunny": music.Pitch(56).String()} {
+		if got := spell([]int{56}, answer); got != want {
+			t.Errorf("%s: %s", answer, got)
+		}
+	}
+}
+
 func TestTypist(t *testing.T) {
 	// In a script, a capital adds, a dot is 200 ms, and ^ releases the next key.
 	for _, c := range []struct {
