@@ -1,0 +1,82 @@
+"""Clocks, memory and Go benchmarks."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TUTTI = ROOT / "bin" / "tutti"
+
+Argument = str | Path
+
+
+@contextmanager
+def cores(count: int) -> Iterator[None]:
+    """Hold this process, and all that it starts, to some cores."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(before)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def seconds(work: Callable[[], object], runs: int = 3) -> float:
+    """Return the median wall time of some work."""
+    times = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def run(*command: Argument, feed: bytes = b"") -> None:
+    """Run a command from start to exit, and drop its output."""
+    done = subprocess.run(command, input=feed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    if done.returncode != 0:
+        raise RuntimeError(f"{command[:4]} failed: {done.stderr.decode()[-500:]}")
+
+
+def tutti(*arguments: Argument, runs: int = 3, feed: bytes = b"") -> float:
+    """Return the median time of a tutti command."""
+    return seconds(lambda: run(TUTTI, *arguments, feed=feed), runs)
+
+
+def family(pid: int) -> list[int]:
+    """Return a process and its children."""
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [pid] + [int(child) for path in lists for child in path.read_text().split()]
+
+
+def peak_megabytes(*arguments: Argument) -> float:
+    """Return the highest sum of the resident memory of tutti and its plugins."""
+    host = subprocess.Popen([TUTTI, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    pages = 0
+    while host.poll() is None:
+        try:
+            pages = max(pages, sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in family(host.pid)))
+        except OSError:
+            continue  # a process or thread has just ended
+        time.sleep(0.02)
+    if host.returncode != 0:
+        raise RuntimeError(f"tutti {arguments[0]} failed")
+    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def go_benchmarks(package: str, pattern: str, benchtime: str = "1s", cpus: int = 0) -> dict[str, dict[str, float]]:
+    """Run Go benchmarks, and return each one's figures by unit."""
+    command = ["go", "test", package, "-run", "^$", "-bench", pattern, "-benchtime", benchtime]
+    if cpus:
+        command += ["-cpu", str(cpus)]
+    output = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout
+    figures = {}
+    for fields in map(str.split, output.splitlines()):
+        if len(fields) > 3 and fields[0].startswith("Benchmark"):
+            name = fields[0].removeprefix("Benchmark").rsplit("-", 1)[0]
+            figures[name] = dict(zip(fields[3::2], map(float, fields[2::2]), strict=True))
+    return figures
