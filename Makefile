@@ -1,10 +1,11 @@
 GO ?= go
 DATA ?= ../shared/data
+PEERS ?= $(HOME)/.cache/tutti/peers
 FUZZTIME ?= 20s
 PREFIX ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build demo test test-alsa lint generate race fuzz install dist clean
+.PHONY: build demo test test-alsa lint generate cross bench models race fuzz install dist clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
@@ -23,11 +24,33 @@ lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 	$(GO) vet ./...
 	golangci-lint run
 	cd host/internal/web && npm ci --no-audit --no-fund --loglevel=error && npm run lint
-	ruff check --no-cache host/sdk/python examples/plugins
-	ruff format --no-cache --check host/sdk/python examples/plugins
-	set -e; for plugin in examples/plugins/*/plugin.py; do \
+	ruff check --no-cache .
+	ruff format --no-cache --check .
+	set -e; for plugin in examples/plugins/*/plugin.py examples/bench/bench.py; do \
 		mypy --strict --ignore-missing-imports --no-site-packages "$$(dirname "$$plugin")"; \
 	done
+
+cross: ## vet for macOS and Windows, and test inference on arm64; needs qemu-aarch64
+	GOOS=darwin GOARCH=arm64 $(GO) vet -trimpath ./...
+	GOOS=windows GOARCH=amd64 $(GO) vet -trimpath ./...
+	GOOS=linux GOARCH=arm64 DATA=$(DATA) $(GO) test -trimpath -exec qemu-aarch64 -short ./models/...
+
+bench: build $(PEERS)/node_modules/tonal ## time everything beside its peer; PARTS picks some
+	$(PEERS)/bin/python -B examples/bench/bench.py $(DATA) $(PARTS)
+
+$(PEERS)/node_modules/tonal:
+	micromamba create -y -q -p $(PEERS) -c conda-forge python=3.11 'setuptools<81' \
+		pretty_midi mido music21 librosa scikit-learn 'pytorch=*=cpu*'
+	npm install --silent --prefix $(PEERS) tonal
+
+models: build ## train every bundled model again, then build it in
+	bin/tutti chord train $(DATA)/chord --force --out models/chord/chord.weights
+	bin/tutti chord train-ukulele --force --out models/chord/ukulele/network.weights
+	bin/tutti melody train $(DATA)/melody --force --out models/melody/melody.weights
+	bin/tutti style train $(DATA)/style --force --out models/style/style.weights
+	bin/tutti region train $(DATA)/cantometrics --force --out models/region/region.weights
+	bin/tutti emotion train $(DATA)/emotion --force --out models/emotion/emotion.weights
+	$(MAKE) build
 
 race: build ## run the tests under the race detector
 	DATA=$(DATA) $(GO) test -race -timeout 30m ./...
