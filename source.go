@@ -9,7 +9,7 @@ import "embed"
 // Source has the host's public packages, the Python helper and the example plugins.
 //
 //go:embed LICENSE go.mod go.sum
-//go:embed host/*/*.go host/sdk/*/*.go host/sdk/python/*.py
+//go:embed host/*/*.go host/sdk/*/*.go host/sdk/wire/*.proto host/sdk/python/*.py
 //go:embed examples/plugins/*/README.md examples/plugins/*/.gitignore examples/plugins/*/*.go
 //go:embed examples/plugins/*/plugin.py examples/plugins/*/test_plugin.py examples/plugins/*/train.py examples/plugins/*/requirements.txt
 var Source embed.FS

@@ -26,7 +26,10 @@ type instanceFlags struct {
 func (f *instanceFlags) locate(place string) (supervisor.Instance, error) {
 	instance, err := findPlugin(installed(), place)
 	if err == nil {
-		return *instance, nil
+		if f.Python != "" && instance.Interpreter != "" {
+			instance.Interpreter, err = supervisor.FindPython("", f.Python)
+		}
+		return *instance, err
 	}
 	if _, statErr := os.Stat(place); statErr != nil && !supervisor.IsPath(place) {
 		return supervisor.Instance{}, err

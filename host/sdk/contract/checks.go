@@ -15,7 +15,7 @@ import (
 
 var checks = []check{
 	{"valid answers", (*trial).validAnswers,
-		"answer for declared outputs only, with finite numbers, times from 0, and one probability for each label, summing to 1"},
+		"answer for declared outputs only, in time order, with finite numbers and one probability for each label, summing to 1"},
 	{"empty input", (*trial).emptyInput,
 		"with too little to go on, abstain with a reason; expect frames without rows, any pitch from 0 to 127, and short rows in a table"},
 	{"huge input", (*trial).hugeInput,
@@ -38,11 +38,8 @@ func (t *trial) validAnswers() (string, error) {
 	for _, way := range t.ways() {
 		report, err := t.hear(t.sample, way)
 		if t.refuses(err) && !slices.ContainsFunc(t.subject.Samples, func(p engine.Piece) bool { return p.Medium == features.Table }) {
-			t.stopped = "it refuses a made-up table: give one of its own with --input"
-			return "", cmp.Or(t.survivesOddities(), error(skipError(t.stopped)))
-		}
-		if err == nil {
-			err = checkTimes(report.Timeline)
+			t.stopped = "needs --input"
+			return "", cmp.Or[error](t.survivesOddities(), skipError("it refuses a made-up table: give one of its own with --input"))
 		}
 		if err != nil {
 			return "", err
@@ -54,15 +51,6 @@ func (t *trial) validAnswers() (string, error) {
 	}
 	t.stopped = ""
 	return fmt.Sprintf("%d answers", count), nil
-}
-
-func checkTimes(timeline []engine.Prediction) error {
-	for _, p := range timeline {
-		if p.Time < 0 || p.End != 0 && p.End < p.Time {
-			return fmt.Errorf("output %s has an answer from %g s to %g s", p.Output, p.Time, p.End)
-		}
-	}
-	return nil
 }
 
 func (t *trial) emptyInput() (string, error) {

@@ -149,6 +149,23 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 	}
 }
 
+func TestAnswersOutOfOrderFail(t *testing.T) {
+	for want, late := range map[string]sdk.Prediction{"goes back in time": {Time: 1}, "ends at 2 s": {Time: 3, End: 2}} {
+		plugin := counting(features.MIDI, nil)
+		model, _ := plugin.Open(nil)
+		plugin = sdk.New(plugin.Info, model.Spec, func(sdk.Session) sdk.Listener {
+			return sdk.ListenerFunc(func(_ *sdk.Frame, answers *sdk.Answers) error {
+				late.Output = "rows"
+				answers.Timeline = []sdk.Prediction{{Output: "rows", Time: 2}, late}
+				return nil
+			})
+		})
+		if err := results(t, plugin)["valid answers"].Err; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestASlowPluginFails(t *testing.T) {
 	t.Parallel()
 	plugin, err := engine.InProcess(counting(features.MIDI, always(func(*sdk.Frame, *sdk.Prediction) error {

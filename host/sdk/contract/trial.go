@@ -3,6 +3,7 @@ package contract
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -83,12 +84,13 @@ func (p *probe) hear(ctx context.Context, plugin *engine.Plugin, piece engine.Pi
 
 func (p *probe) Open(session sdk.Session) (engine.Line, error) {
 	line, err := p.Runner.Open(session)
-	return &probeLine{Line: line, probe: p}, err
+	return &probeLine{Line: line, probe: p, latest: map[string]float64{}}, err
 }
 
 type probeLine struct {
 	engine.Line
 	*probe
+	latest map[string]float64 // the time of each output's last answer
 }
 
 func (l *probeLine) Close() { l.Line.Close() }
@@ -107,6 +109,22 @@ func (l *probeLine) Exchange(ctx context.Context, frame *sdk.Frame) (*sdk.Answer
 		return nil, errors.New(err.Error()) // or the engine would try again, and hide the crash
 	case err != nil && !strings.HasPrefix(err.Error(), "panic: "):
 		return nil, refusal{err}
+	case err != nil:
+		return nil, err
 	}
-	return answers, err
+	return answers, l.checkTimes(answers.Timeline)
+}
+
+// checkTimes sees the answers before the engine sorts them.
+func (l *probeLine) checkTimes(timeline []sdk.Prediction) error {
+	for _, p := range timeline {
+		switch {
+		case p.Time < l.latest[p.Output]:
+			return fmt.Errorf("output %s goes back in time, from %g s to %g s", p.Output, l.latest[p.Output], p.Time)
+		case p.End != 0 && p.End < p.Time:
+			return fmt.Errorf("output %s has an answer at %g s that ends at %g s", p.Output, p.Time, p.End)
+		}
+		l.latest[p.Output] = p.Time
+	}
+	return nil
 }
