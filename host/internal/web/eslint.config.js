@@ -10,7 +10,10 @@ export default [
       "prefer-const": "error",
       "no-restricted-syntax": [
         "error",
-        { selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]", message: "Outside text must stay text: use draw/dom.js." },
+        {
+          selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML)$/]",
+          message: "Outside text must stay text: use draw/dom.js.",
+        },
         { selector: "ExportNamedDeclaration[declaration=null]", message: "bundle.go joins only exported declarations." },
       ],
     },

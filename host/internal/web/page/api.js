@@ -17,7 +17,11 @@ export const getPorts = () => call("api/ports");
 /** @param {string} name */
 export const getTune = async (name) => new File([await (await fetch(`tunes/${encodeURIComponent(name)}`)).blob()], name);
 
-/** @param {File} file @param {string} name @returns {Promise<{ results: Result[], csv_header: string, csv_rows: string }>} */
+/**
+ * @param {File} file
+ * @param {string} name
+ * @returns {Promise<{ results: Result[], csv_header: string, csv_rows: string }>}
+ */
 export const classify = (file, name) => call(`api/classify?${new URLSearchParams({ name, format: "json" })}`, file);
 
 /** @param {File} file @returns {Promise<Drawing>} */

@@ -14,10 +14,13 @@ function unpack(id) {
 /** @type {Info & { left_out: number, full: boolean }} */
 const about = JSON.parse(await unpack("about"));
 /** @type {Row[]} */
-const rows = (await unpack("results")).split("\n").filter(Boolean).map((line, i) => ({
-  result: JSON.parse(line),
-  open: document.getElementById(`piece-${i}`) ? async () => JSON.parse(await unpack(`piece-${i}`)) : undefined,
-}));
+const rows = (await unpack("results"))
+  .split("\n")
+  .filter(Boolean)
+  .map((line, i) => ({
+    result: JSON.parse(line),
+    open: document.getElementById(`piece-${i}`) ? async () => JSON.parse(await unpack(`piece-${i}`)) : undefined,
+  }));
 
 const limits = [
   about.full && `To stay small, this report has timelines for only the first ${counted(rows.filter((row) => row.open).length, "piece")}.`,
@@ -27,7 +30,13 @@ const versions = [`tutti ${about.tutti}`, ...about.plugins.map(({ name, version 
 const results = new Results(about.plugins);
 document.body.append(
   masthead(html("p", "subtitle", "Report")),
-  html("main", "files", limits.length > 0 && html("p", "notice", limits.join(" ")), results.element, html("footer", {}, versions.join(" · "))),
+  html(
+    "main",
+    "files",
+    limits.length > 0 && html("p", "notice", limits.join(" ")),
+    results.element,
+    html("footer", {}, versions.join(" · ")),
+  ),
 );
 results.add(rows);
 if (rows.length === 1) void results.open(rows[0]);

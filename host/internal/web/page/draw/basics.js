@@ -5,7 +5,11 @@ import { answerOf, brief, nameOf, oddsOf, percent, ranked } from "./words.js";
 
 const HISTOGRAM_BINS = 24;
 
-/** Draws the most probable labels, leaving out the first few. @param {Source} source @returns {Widget} */
+/**
+ * Draws the most probable labels, leaving out the first few.
+ * @param {Source} source
+ * @returns {Widget}
+ */
 export function bars(source, count = 3, skip = 0) {
   const rows = Array.from({ length: Math.min(count, (source.labels?.length ?? Infinity) - skip) }, () => {
     const [name, odds] = [html("span", "name"), html("span", "odds")];
@@ -27,7 +31,11 @@ export function bars(source, count = 3, skip = 0) {
   };
 }
 
-/** Draws a number in its range or, for many pieces, how it is spread. @param {Source} source @returns {Widget} */
+/**
+ * Draws a number in its range or, for many pieces, how it is spread.
+ * @param {Source} source
+ * @returns {Widget}
+ */
 export function gauge(source) {
   const [value, track, low, high] = [html("p", "value"), html("div", "track"), html("span"), html("span")];
   const spread = html("div", "spread");
@@ -53,7 +61,11 @@ function histogram(places) {
   return counts.map((count) => styled(html("i"), { share: count / Math.max(1, ...counts) }));
 }
 
-/** Gives the answer in words, with its probability. @param {Source} source @returns {Widget} */
+/**
+ * Gives the answer in words, with its probability.
+ * @param {Source} source
+ * @returns {Widget}
+ */
 export function verdict(source) {
   const [answer, odds] = [html("span", "answer"), html("span", "odds")];
   return {
@@ -65,7 +77,11 @@ export function verdict(source) {
   };
 }
 
-/** Makes one widget of several. @param {Widget[]} parts @returns {Widget} */
+/**
+ * Makes one widget of several.
+ * @param {Widget[]} parts
+ * @returns {Widget}
+ */
 export function together(...parts) {
   return {
     element: html("div", "together", ...parts.map((part) => part.element)),

@@ -37,7 +37,13 @@ class Panel {
     this.show = show;
     this.widget = widgetFor(source, show);
     const title = show === "plane" && source.kind === "number" ? axesOf(source).map(titleOf).join(" and ") : titleOf(source);
-    this.element = html("section", { class: "panel", "data-output": source.key, "data-show": show || source.kind }, html("h3", {}, title), this.widget.element, this.#excuse);
+    this.element = html(
+      "section",
+      { class: "panel", "data-output": source.key, "data-show": show || source.kind },
+      html("h3", {}, title),
+      this.widget.element,
+      this.#excuse,
+    );
   }
 
   /** @param {Moment} moment */
@@ -83,7 +89,10 @@ export class Card {
     this.plugin = plugin;
     this.#sources = sourcesOf(plugin);
     const panels = panelsFor(this.#sources);
-    this.#front = face(panels.filter(({ show }) => show !== "detail"), this.#remarks);
+    this.#front = face(
+      panels.filter(({ show }) => show !== "detail"),
+      this.#remarks,
+    );
     this.#back = face(panels.filter(({ show }) => show === "detail"));
     this.element = html(
       "article",
@@ -115,7 +124,10 @@ export class Card {
     fill(shown.reasons, ...reasons.slice(0, this.#turned ? Infinity : REASONS_IN_VIEW).map(reasonItem));
     // Until a plugin has something to say, its card says what it is for.
     const isSilent = moment.kind === "instant" && answers.every((answer) => !answer || answer.abstain);
-    write(this.#remarks, [...new Set(answers.flatMap((answer) => answer?.remark ?? []))].join(" · ") || (isSilent ? this.plugin.title : ""));
+    write(
+      this.#remarks,
+      [...new Set(answers.flatMap((answer) => answer?.remark ?? []))].join(" · ") || (isSilent ? this.plugin.title : ""),
+    );
   }
 }
 
@@ -126,11 +138,17 @@ function face(panels, remarks) {
   return { panels, reasons, element: html("div", "body", group, remarks, reasons) };
 }
 
-/** Lists every output's first reason, then every second one, and so on. @param {Source[]} sources @param {(Prediction | undefined)[]} answers */
+/**
+ * Lists every output's first reason, then every second one, and so on.
+ * @param {Source[]} sources
+ * @param {(Prediction | undefined)[]} answers
+ */
 function reasonsOf(sources, answers) {
   const several = answers.filter((answer) => answer?.evidence).length > 1;
   return answers
-    .flatMap((answer, i) => (answer?.evidence ?? []).map((reason, place) => ({ ...reason, place, about: several ? titleOf(sources[i]) : "" })))
+    .flatMap((answer, i) =>
+      (answer?.evidence ?? []).map((reason, place) => ({ ...reason, place, about: several ? titleOf(sources[i]) : "" })),
+    )
     .sort((a, b) => a.place - b.place);
 }
 
@@ -140,7 +158,13 @@ function reasonItem({ text, weight, about }) {
   return html("li", {}, sign, html("span", { title: text }, text), about && html("small", {}, about));
 }
 
-/** Gives an element a plugin's own colour. @template {HTMLElement} E @param {E} element @param {PluginInfo[]} plugins @param {PluginInfo} plugin */
+/**
+ * Gives an element a plugin's own colour.
+ * @template {HTMLElement} E
+ * @param {E} element
+ * @param {PluginInfo[]} plugins
+ * @param {PluginInfo} plugin
+ */
 export const accented = (element, plugins, plugin) => styled(element, { accent: seriesOf(inOrder(plugins).indexOf(plugin)) });
 
 /** @param {PluginInfo[]} plugins */

@@ -29,7 +29,12 @@ export function relabel(element, label, name) {
   set(element, { title: label });
 }
 
-/** The style "bare" shows only the icon, and "primary" stands out. @param {string} label @param {IconName | undefined} name @param {() => unknown} click */
+/**
+ * The style "bare" shows only the icon, and "primary" stands out.
+ * @param {string} label
+ * @param {IconName | undefined} name
+ * @param {() => unknown} click
+ */
 export function button(label, name, click, style = "") {
   const element = html("button", { type: "button", class: style, click });
   relabel(element, label, name);
@@ -38,7 +43,11 @@ export function button(label, name, click, style = "") {
 
 /** Returns the bar at the top of the page. @param {Element[]} content */
 export function masthead(...content) {
-  const mark = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, ...["M3 10v8", "M9 4v14", "M15 8v10", "M21 13v5"].map((d) => svg("path", { d })));
+  const mark = svg(
+    "svg",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    ...["M3 10v8", "M9 4v14", "M15 8v10", "M21 13v5"].map((d) => svg("path", { d })),
+  );
   return html("header", "masthead", html("h1", {}, mark, "tutti"), ...content, themeButton());
 }
 
@@ -47,12 +56,17 @@ function themeButton() {
   const root = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
   set(root, { "data-theme": storage()?.getItem("tutti-theme") || undefined });
-  return button("Switch theme", "theme", () => {
-    const other = system.matches ? "light" : "dark";
-    const theme = root.dataset.theme === other ? undefined : other;
-    set(root, { "data-theme": theme });
-    storage()?.setItem("tutti-theme", theme ?? "");
-  }, "bare");
+  return button(
+    "Switch theme",
+    "theme",
+    () => {
+      const other = system.matches ? "light" : "dark";
+      const theme = root.dataset.theme === other ? undefined : other;
+      set(root, { "data-theme": theme });
+      storage()?.setItem("tutti-theme", theme ?? "");
+    },
+    "bare",
+  );
 }
 
 /** A report may be shown where storage is forbidden, such as a sandboxed frame. */

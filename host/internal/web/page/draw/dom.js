@@ -11,7 +11,11 @@ export function printable(text) {
   });
 }
 
-/** Sets attributes; a function listens to the event of that name. @param {Element} element @param {Attributes} attributes */
+/**
+ * Sets attributes; a function listens to the event of that name.
+ * @param {Element} element
+ * @param {Attributes} attributes
+ */
 export function set(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
@@ -20,12 +24,20 @@ export function set(element, attributes) {
   }
 }
 
-/** Replaces an element's children. @param {Element} element @param {Child[]} children */
+/**
+ * Replaces an element's children.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
 export function fill(element, ...children) {
   element.replaceChildren(...children.flatMap((child) => (!child ? [] : typeof child === "string" ? printable(child) : child)));
 }
 
-/** Changes an element's text, if it differs. @param {Element} element @param {string} text */
+/**
+ * Changes an element's text, if it differs.
+ * @param {Element} element
+ * @param {string} text
+ */
 export function write(element, text) {
   const safe = printable(text);
   if (element.textContent !== safe) element.textContent = safe;
@@ -54,7 +66,12 @@ function furnish(element, attributes, children) {
   return element;
 }
 
-/** Sets CSS variables. @template {HTMLElement | SVGElement} E @param {E} element @param {Record<string, string | number>} values */
+/**
+ * Sets CSS variables.
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Record<string, string | number>} values
+ */
 export function styled(element, values) {
   for (const [name, value] of Object.entries(values)) element.style.setProperty(`--${name}`, String(value));
   return element;

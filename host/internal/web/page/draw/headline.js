@@ -33,7 +33,14 @@ export function headline(source) {
       name.hidden = moment.kind === "collection";
       notes.hidden = earlier.hidden = !instant;
       rest.hidden = instant || !prediction?.probabilities;
-      if (instant) fill(earlier, ...changesOf(source, past, SETTLED_SECONDS).slice(-1 - EARLIER, -1).reverse().map((each) => html("li", {}, answerOf(source, each))));
+      if (instant)
+        fill(
+          earlier,
+          ...changesOf(source, past, SETTLED_SECONDS)
+            .slice(-1 - EARLIER, -1)
+            .reverse()
+            .map((each) => html("li", {}, answerOf(source, each))),
+        );
       else shares.draw(prediction, moment);
     },
   };

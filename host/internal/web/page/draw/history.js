@@ -31,10 +31,18 @@ export function overTime(source) {
   };
 }
 
-/** Lists the most probable labels, in their own order. @param {Source} source @param {string[]} labels @param {Prediction | undefined} prediction */
+/**
+ * Lists the most probable labels, in their own order.
+ * @param {Source} source
+ * @param {string[]} labels
+ * @param {Prediction | undefined} prediction
+ */
 function legendOf(source, labels, prediction) {
   const all = labels.map((label, index) => ({ label, index, probability: probabilityOf(prediction, label) }));
-  const most = all.sort((a, b) => b.probability - a.probability).slice(0, MOST_IN_LEGEND).sort((a, b) => a.index - b.index);
+  const most = all
+    .sort((a, b) => b.probability - a.probability)
+    .slice(0, MOST_IN_LEGEND)
+    .sort((a, b) => a.index - b.index);
   return most.map(({ label, index, probability }) => {
     const item = html("li", {}, html("span", "name", nameOf(source, label)), html("span", "odds", prediction ? percent(probability) : ""));
     return styled(item, { swatch: swatchOf(index) });

@@ -13,7 +13,11 @@ const startOf = (pitch) => 7 * Math.floor(pitch / 12) + STARTS[pitch % 12];
 /** @param {number} pitch */
 export const isBlack = (pitch) => !Number.isInteger(STARTS[pitch % 12]);
 
-/** Returns the keys from one white key to another, by pitch. @param {number} lowest @param {number} highest */
+/**
+ * Returns the keys from one white key to another, by pitch.
+ * @param {number} lowest
+ * @param {number} highest
+ */
 export function pianoKeys(lowest, highest) {
   const whites = startOf(highest) - startOf(lowest) + 1;
   /** @type {Map<number, PianoKey>} */

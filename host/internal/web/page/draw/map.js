@@ -12,7 +12,11 @@ export function worldMap(source) {
   const marks = (source.hint?.places ?? []).map(({ latitude, longitude }) => {
     const at = { cx: longitude < WEST ? longitude + 360 : longitude, cy: -STRETCH * Math.max(SOUTH, latitude) };
     const tip = svg("title");
-    return { tip, bubble: svg("circle", { class: "bubble", ...at, r: LARGEST_RADIUS }, tip), pin: svg("circle", { class: "pin", ...at, r: 1.6 }) };
+    return {
+      tip,
+      bubble: svg("circle", { class: "bubble", ...at, r: LARGEST_RADIUS }, tip),
+      pin: svg("circle", { class: "pin", ...at, r: 1.6 }),
+    };
   });
   const element = svg(
     "svg",

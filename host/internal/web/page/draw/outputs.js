@@ -37,8 +37,15 @@ export function inOrder(plugins) {
   return plugins.toSorted((a, b) => Number(isCrowded(a)) - Number(isCrowded(b)) || rank(a) - rank(b));
 }
 
-/** Returns the first output over time that has a hint. @param {PluginInfo[]} plugins @param {string} show */
-export const hinted = (plugins, show) => inOrder(plugins).flatMap(sourcesOf).find((source) => showOf(source) === show && source.scope !== "summary");
+/**
+ * Returns the first output over time that has a hint.
+ * @param {PluginInfo[]} plugins
+ * @param {string} show
+ */
+export const hinted = (plugins, show) =>
+  inOrder(plugins)
+    .flatMap(sourcesOf)
+    .find((source) => showOf(source) === show && source.scope !== "summary");
 
 /**
  * Returns a function that places a value from 0 to 1 in an output's range or, if it declares none, among the values.

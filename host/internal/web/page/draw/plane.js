@@ -23,7 +23,13 @@ export function axesOf(source) {
 export function plane(source) {
   const axes = axesOf(source);
   const [trail, dot, readings] = [svg("g", "trail"), svg("circle", { class: "dot", r: 6 }), html("dl", "readings")];
-  const figure = svg("svg", { class: "plane", role: "img", viewBox: `0 0 ${SIZE} ${SIZE}`, "aria-label": titleOf(source) }, ...backdrop(source), trail, dot);
+  const figure = svg(
+    "svg",
+    { class: "plane", role: "img", viewBox: `0 0 ${SIZE} ${SIZE}`, "aria-label": titleOf(source) },
+    ...backdrop(source),
+    trail,
+    dot,
+  );
   const target = new Target(figure, !source.hint?.target);
   return {
     element: html("div", "planar", figure, html("div", {}, readings, target.caption)),
@@ -38,7 +44,10 @@ export function plane(source) {
       set(dot, { cx: at?.[0], cy: at?.[1], visibility: at ? undefined : "hidden" });
       fill(trail, ...(moment.kind === "collection" ? scatter : fading)(points.map(place)));
       const names = source.kind === "point" ? ["x", "y"] : axes.map(titleOf);
-      fill(readings, ...here.flatMap((value, i) => [html("dt", {}, names[i]), html("dd", {}, value === undefined ? NOTHING : brief(value))]));
+      fill(
+        readings,
+        ...here.flatMap((value, i) => [html("dt", {}, names[i]), html("dd", {}, value === undefined ? NOTHING : brief(value))]),
+      );
       target.follow(at, moment.kind === "instant", source.hint?.target && place(source.hint.target));
     },
   };
@@ -46,15 +55,26 @@ export function plane(source) {
 
 /** @param {Source} source */
 function backdrop(source) {
-  const corners = [[SIZE - 7, 15, "end"], [7, 15, "start"], [7, SIZE - 8, "start"], [SIZE - 7, SIZE - 8, "end"]];
+  const corners = [
+    [SIZE - 7, 15, "end"],
+    [7, 15, "start"],
+    [7, SIZE - 8, "start"],
+    [SIZE - 7, SIZE - 8, "end"],
+  ];
   return [
     svg("rect", { width: SIZE, height: SIZE, rx: 8 }),
     svg("path", { class: "axes", d: `M${SIZE / 2} 0V${SIZE}M0 ${SIZE / 2}H${SIZE}` }),
-    ...(source.hint?.corners ?? []).map((word, i) => svg("text", { x: corners[i][0], y: corners[i][1], "text-anchor": corners[i][2] }, word)),
+    ...(source.hint?.corners ?? []).map((word, i) =>
+      svg("text", { x: corners[i][0], y: corners[i][1], "text-anchor": corners[i][2] }, word),
+    ),
   ];
 }
 
-/** Returns the points that led to a moment, evenly thinned. @param {Source[]} axes @param {Moment} moment */
+/**
+ * Returns the points that led to a moment, evenly thinned.
+ * @param {Source[]} axes
+ * @param {Moment} moment
+ */
 function pointsOf(axes, moment) {
   const [xs, ys] = axes.map(moment.past);
   const since = moment.kind === "instant" ? (xs.at(-1)?.time ?? 0) - TRAIL_SECONDS : 0;
@@ -68,10 +88,12 @@ function pointsOf(axes, moment) {
 }
 
 /** @param {number[][]} points */
-const fading = (points) => points.slice(1).map((to, i) => svg("path", { d: `M${points[i]}L${to}`, opacity: 0.1 + (0.7 * i) / points.length }));
+const fading = (points) =>
+  points.slice(1).map((to, i) => svg("path", { d: `M${points[i]}L${to}`, opacity: 0.1 + (0.7 * i) / points.length }));
 
 /** @param {number[][]} points */
-const scatter = (points) => points.map(([cx, cy]) => svg("circle", { class: "scatter", cx, cy, r: 2.5, opacity: Math.min(0.6, 4 / Math.sqrt(points.length)) }));
+const scatter = (points) =>
+  points.map(([cx, cy]) => svg("circle", { class: "scatter", cx, cy, r: 2.5, opacity: Math.min(0.6, 4 / Math.sqrt(points.length)) }));
 
 /** A ring to steer into. If the plugin has no target of its own, the player can place one. */
 class Target {
@@ -98,12 +120,20 @@ class Target {
         const step = ARROWS[event.key];
         if (!step) return;
         event.preventDefault();
-        this.follow(this.#dot, this.#active, step.map((sign, i) => clamp((this.#at?.[i] ?? SIZE / 2) + sign * REACH, 0, SIZE)));
+        this.follow(
+          this.#dot,
+          this.#active,
+          step.map((sign, i) => clamp((this.#at?.[i] ?? SIZE / 2) + sign * REACH, 0, SIZE)),
+        );
       },
     });
   }
 
-  /** @param {number[] | undefined} dot @param {boolean} active @param {number[] | undefined} at where the target moves to */
+  /**
+   * @param {number[] | undefined} dot
+   * @param {boolean} active
+   * @param {number[] | undefined} at where the target moves to
+   */
   follow(dot, active, at = this.#at) {
     [this.#dot, this.#active, this.#at] = [dot, active, at];
     const hit = dot && at && Math.hypot(dot[0] - at[0], dot[1] - at[1]) <= REACH;

@@ -8,10 +8,21 @@ import { answerOf, probabilityOf } from "./words.js";
 /** @import { Surface } from "./surface.js" */
 /** @typedef {(surface: Surface, source: Source, predictions: Prediction[], span: [number, number]) => void} Plot */
 
-/** Returns a function from time to x. @param {Surface} surface @param {[number, number]} span */
-export const across = (surface, [from, to]) => (/** @type {number} */ time) => ((time - from) / (to - from || 1)) * surface.width;
+/**
+ * Returns a function from time to x.
+ * @param {Surface} surface
+ * @param {[number, number]} span
+ */
+export const across =
+  (surface, [from, to]) =>
+  (/** @type {number} */ time) =>
+    ((time - from) / (to - from || 1)) * surface.width;
 
-/** Splits predictions where there was no answer. @param {Prediction[]} predictions @param {number} end */
+/**
+ * Splits predictions where there was no answer.
+ * @param {Prediction[]} predictions
+ * @param {number} end
+ */
 function runsOf(predictions, end) {
   /** @type {{ answers: Prediction[], end: number }[]} */
   const runs = [];
@@ -25,8 +36,13 @@ function runsOf(predictions, end) {
   return runs;
 }
 
-/** Returns the labels that get a colour each. @param {Source} source @param {Prediction[]} predictions */
-export const labelsOf = (source, predictions) => source.labels ?? [...new Set(predictions.flatMap(({ probabilities = {} }) => Object.keys(probabilities)))].sort();
+/**
+ * Returns the labels that get a colour each.
+ * @param {Source} source
+ * @param {Prediction[]} predictions
+ */
+export const labelsOf = (source, predictions) =>
+  source.labels ?? [...new Set(predictions.flatMap(({ probabilities = {} }) => Object.keys(probabilities)))].sort();
 
 /** Stacks a class's probabilities. @type {Plot} */
 export function plotStack(surface, source, predictions, span) {

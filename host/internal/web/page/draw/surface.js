@@ -70,7 +70,14 @@ export class Surface {
     return colour;
   }
 
-  /** Fills a rectangle. @param {string} colour @param {number} x @param {number} y @param {number} width @param {number} height */
+  /**
+   * Fills a rectangle.
+   * @param {string} colour
+   * @param {number} x
+   * @param {number} y
+   * @param {number} width
+   * @param {number} height
+   */
   box(colour, x, y, width, height, radius = 0) {
     this.pen.fillStyle = colour;
     this.pen.beginPath();

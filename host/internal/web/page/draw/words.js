@@ -17,7 +17,10 @@ export const percent = (probability) => `${Math.round(100 * (probability < 1 ? M
 export function brief(value) {
   const size = Math.abs(value);
   const decimals = size >= 100 || Number.isInteger(value) ? 0 : size >= 10 ? 1 : 2;
-  return value.toFixed(decimals).replace(/^-(?=[0.]+$)/, "").replace("-", "−");
+  return value
+    .toFixed(decimals)
+    .replace(/^-(?=[0.]+$)/, "")
+    .replace("-", "−");
 }
 
 /** @param {number} seconds */
@@ -32,9 +35,16 @@ export const titleOf = (output) => output.title || output.id;
 /** @param {unknown} error */
 export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** Returns a label as people read it. @param {Output} output @param {string} label */
+/**
+ * Returns a label as people read it.
+ * @param {Output} output
+ * @param {string} label
+ */
 export function nameOf(output, label) {
-  return output.names?.[output.labels?.indexOf(label) ?? -1] ?? (output.hint?.show === "pitches" && /^\d+$/.test(label) ? pitchName(Number(label)) : label);
+  return (
+    output.names?.[output.labels?.indexOf(label) ?? -1] ??
+    (output.hint?.show === "pitches" && /^\d+$/.test(label) ? pitchName(Number(label)) : label)
+  );
 }
 
 /** @param {Output} output @param {Prediction | undefined} prediction */

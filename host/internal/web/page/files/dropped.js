@@ -23,7 +23,7 @@ async function search(entry) {
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   /** @type {FileSystemEntry[]} */
   const entries = [];
-  for (let before = -1; entries.length > before; ) {
+  for (let before = -1; entries.length > before;) {
     before = entries.length;
     entries.push(...(await new Promise((resolve, reject) => reader.readEntries(resolve, reject))));
   }

@@ -22,7 +22,12 @@ export class Lanes {
   #surfaces = [];
   #playhead = html("div", "playhead");
 
-  /** @param {PluginInfo[]} plugins @param {Timeline} timeline @param {number} duration @param {(time: number) => void} seek */
+  /**
+   * @param {PluginInfo[]} plugins
+   * @param {Timeline} timeline
+   * @param {number} duration
+   * @param {(time: number) => void} seek
+   */
   constructor(plugins, timeline, duration, seek) {
     this.#duration = duration;
     this.#span = [0, Math.min(duration, OPENING_SECONDS)];
@@ -31,19 +36,39 @@ export class Lanes {
       this.#surfaces.push(surface);
       return html("div", `lane ${kind}`, html("h3", { title }, title), surface.element);
     };
-    const sources = inOrder(plugins).flatMap(sourcesOf).filter((source) => hasLane(source) && timeline.track(source).some(({ abstain }) => !abstain));
+    const sources = inOrder(plugins)
+      .flatMap(sourcesOf)
+      .filter((source) => hasLane(source) && timeline.track(source).some(({ abstain }) => !abstain));
     const lanes = sources.map((source) => {
       const plot = source.kind === "number" ? plotLine : showOf(source) === "history" ? plotStack : plotBlocks;
-      const element = lane(titleOf(source), plot === plotBlocks ? "blocks" : "curve", (on) => plot(on, source, timeline.between(source, ...this.#span), this.#span));
+      const element = lane(titleOf(source), plot === plotBlocks ? "blocks" : "curve", (on) =>
+        plot(on, source, timeline.between(source, ...this.#span), this.#span),
+      );
       return accented(element, plugins, source.plugin);
     });
-    if (timeline.notes.length) lanes.splice(sources[0] && showOf(sources[0]) === "headline" ? 1 : 0, 0, lane("Notes", "notes", (on) => paintNotes(on, timeline.notes, this.#span)));
+    if (timeline.notes.length)
+      lanes.splice(
+        sources[0] && showOf(sources[0]) === "headline" ? 1 : 0,
+        0,
+        lane("Notes", "notes", (on) => paintNotes(on, timeline.notes, this.#span)),
+      );
     /** @type {HTMLElement} */
-    const field = html("div", {
-      class: "field",
-      click: (/** @type {MouseEvent} */ event) => seek(this.#span[0] + (event.offsetX / field.clientWidth) * (this.#span[1] - this.#span[0])),
-    }, this.#playhead);
-    this.element = html("div", "lanes", lane("", "ruler", (on) => paintRuler(on, this.#span)), ...lanes, field);
+    const field = html(
+      "div",
+      {
+        class: "field",
+        click: (/** @type {MouseEvent} */ event) =>
+          seek(this.#span[0] + (event.offsetX / field.clientWidth) * (this.#span[1] - this.#span[0])),
+      },
+      this.#playhead,
+    );
+    this.element = html(
+      "div",
+      "lanes",
+      lane("", "ruler", (on) => paintRuler(on, this.#span)),
+      ...lanes,
+      field,
+    );
   }
 
   /** Moves the playhead, and turns the page when it leaves the view. @param {number} time */
@@ -92,9 +117,11 @@ function paintNotes(surface, notes, span) {
     if (isBlack(pitch)) surface.box(surface.colour("well"), 0, (highest - pitch) * row, width, row);
   }
   for (const { start, end, pitch, heat } of notes) {
-    if (end >= span[0] && start <= span[1]) surface.box(surface.heat(heat), x(start), (highest - pitch) * row, Math.max(1.5, x(end) - x(start) - 1), Math.max(2, row), 2);
+    if (end >= span[0] && start <= span[1])
+      surface.box(surface.heat(heat), x(start), (highest - pitch) * row, Math.max(1.5, x(end) - x(start) - 1), Math.max(2, row), 2);
   }
   pen.fillStyle = surface.colour("soft");
   pen.textAlign = "right";
-  for (let pitch = 12 * Math.ceil((lowest + 1) / 12); pitch < highest; pitch += 12) pen.fillText(pitchName(pitch), width - 4, (highest - pitch + 0.5) * row);
+  for (let pitch = 12 * Math.ceil((lowest + 1) / 12); pitch < highest; pitch += 12)
+    pen.fillText(pitchName(pitch), width - 4, (highest - pitch + 0.5) * row);
 }

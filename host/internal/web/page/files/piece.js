@@ -6,10 +6,8 @@ import { hinted } from "../draw/outputs.js";
 import { Timeline } from "../draw/timeline.js";
 import { clock } from "../draw/words.js";
 import { Sequencer } from "../sound/sequencer.js";
-import { Synth } from "../sound/synth.js";
+import { synth } from "../sound/synth.js";
 import { Lanes } from "./lanes.js";
-
-const synth = new Synth();
 
 /** @param {PluginInfo[]} plugins @param {Drawing | undefined} drawing */
 function timelineOf(plugins, drawing) {
@@ -30,17 +28,29 @@ export class PieceView {
   /** Whether the cards follow the playhead, or sum up the piece. */
   #following = false;
 
-  /** @param {PluginInfo[]} plugins @param {Row} row @param {Drawing | undefined} drawing @param {(drawing: Drawing) => void} [perform] */
+  /**
+   * @param {PluginInfo[]} plugins
+   * @param {Row} row
+   * @param {Drawing | undefined} drawing
+   * @param {(drawing: Drawing) => void} [perform]
+   */
   constructor(plugins, row, drawing, perform) {
     this.#timeline = timelineOf(plugins, drawing);
     this.#summary = this.#timeline.summary(row.result, drawing?.duration ?? 0);
-    this.#cards = cardsFor(plugins).filter(({ plugin }) => [...row.result.summary, ...(drawing?.timeline ?? [])].some((each) => each.plugin === plugin.name));
+    this.#cards = cardsFor(plugins).filter(({ plugin }) =>
+      [...row.result.summary, ...(drawing?.timeline ?? [])].some((each) => each.plugin === plugin.name),
+    );
     this.#cards.forEach((card) => card.draw(this.#summary));
     const cards = html("div", "cards", ...this.#cards.map((card) => card.element));
     this.element = html("div", "stack", drawing && this.#transport(plugins, drawing, row.recording, perform), cards);
   }
 
-  /** @param {PluginInfo[]} plugins @param {Drawing} drawing @param {Blob | undefined} recording @param {(drawing: Drawing) => void} [perform] */
+  /**
+   * @param {PluginInfo[]} plugins
+   * @param {Drawing} drawing
+   * @param {Blob | undefined} recording
+   * @param {(drawing: Drawing) => void} [perform]
+   */
   #transport(plugins, drawing, recording, perform) {
     const { duration } = drawing;
     const hasNotes = drawing.notes.length > 0;
@@ -56,7 +66,14 @@ export class PieceView {
     const lanes = new Lanes(plugins, this.#timeline, duration, seek);
     const play = button("Play", "play", () => (player.paused ? player.play() : player.pause()), "primary");
     /** @type {HTMLInputElement} */
-    const slider = html("input", { type: "range", max: duration, step: "any", value: 0, "aria-label": "Position", input: () => seek(slider.valueAsNumber) });
+    const slider = html("input", {
+      type: "range",
+      max: duration,
+      step: "any",
+      value: 0,
+      "aria-label": "Position",
+      input: () => seek(slider.valueAsNumber),
+    });
     const position = html("span", "position");
     const [whole, here] = [button("Whole piece", undefined, () => follow(false)), button("At playhead", undefined, () => follow(true))];
     const refresh = onNextFrame(() => {
@@ -81,7 +98,10 @@ export class PieceView {
       play.disabled = true;
     });
     refresh();
-    const zoom = [button("Zoom out", "minus", () => lanes.zoom(0.5, player.currentTime), "bare"), button("Zoom in", "plus", () => lanes.zoom(2, player.currentTime), "bare")];
+    const zoom = [
+      button("Zoom out", "minus", () => lanes.zoom(0.5, player.currentTime), "bare"),
+      button("Zoom in", "plus", () => lanes.zoom(2, player.currentTime), "bare"),
+    ];
     const live = perform && hasNotes && button("Play live", "keys", () => perform(drawing));
     return html(
       "section",

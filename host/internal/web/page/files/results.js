@@ -22,8 +22,17 @@ export class Results {
   #overview;
   #list;
   #title = html("h2");
-  #filter = html("input", { type: "search", placeholder: "Filter by name or answer", "aria-label": "Filter by name or answer", input: () => this.#refreshSoon() });
-  #detail = html("section", { class: "piece", hidden: true, keydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.close() });
+  #filter = html("input", {
+    type: "search",
+    placeholder: "Filter by name or answer",
+    "aria-label": "Filter by name or answer",
+    input: () => this.#refreshSoon(),
+  });
+  #detail = html("section", {
+    class: "piece",
+    hidden: true,
+    keydown: (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && this.close(),
+  });
   /** @type {{ row: Row, view?: PieceView } | undefined} */
   #opened;
   #timer = 0;
@@ -36,7 +45,13 @@ export class Results {
     this.#cards = cardsFor(plugins);
     const caption = html("p", "caption", "Across these results: how often each answer was given, and the mean and spread of each number.");
     this.#overview = html("section", "stack", html("div", "cards", ...this.#cards.map((card) => card.element)), caption);
-    this.#list = html("section", "stack", html("div", "heading", this.#title, this.#filter, this.tools), this.#overview, this.#table.element);
+    this.#list = html(
+      "section",
+      "stack",
+      html("div", "heading", this.#title, this.#filter, this.tools),
+      this.#overview,
+      this.#table.element,
+    );
     this.element = html("div", {}, this.#list, this.#detail);
   }
 
@@ -61,11 +76,14 @@ export class Results {
     clearTimeout(this.#timer);
     this.#timer = 0;
     const wanted = this.#filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const rows = wanted.length === 0 ? this.rows : this.rows.filter(({ result }) => {
-      const answers = this.#table.columns.map((column) => answerOf(column, summaryOf(result, column)));
-      const text = [nameOfResult(result), ...answers, ...problemsOf(result)].join(" ").toLowerCase();
-      return wanted.every((word) => text.includes(word));
-    });
+    const rows =
+      wanted.length === 0
+        ? this.rows
+        : this.rows.filter(({ result }) => {
+            const answers = this.#table.columns.map((column) => answerOf(column, summaryOf(result, column)));
+            const text = [nameOfResult(result), ...answers, ...problemsOf(result)].join(" ").toLowerCase();
+            return wanted.every((word) => text.includes(word));
+          });
     const failed = rows.filter(({ result }) => result.error).length;
     const count = `${wanted.length ? `${rows.length} of ` : ""}${counted(this.rows.length, "result")}`;
     write(this.#title, failed ? `${count}, ${failed} with errors` : count);
@@ -98,9 +116,18 @@ export class Results {
     if (this.rows.length === 1 && !this.#perform) return html("div", "heading", title);
     const step = (/** @type {string} */ label, /** @type {"left" | "right"} */ side, /** @type {number} */ by) => {
       const other = this.#table.rows[this.#table.rows.indexOf(row) + by];
-      return Object.assign(button(label, side, () => this.open(other), "bare"), { disabled: !other });
+      return Object.assign(
+        button(label, side, () => this.open(other), "bare"),
+        { disabled: !other },
+      );
     };
-    return html("div", "heading", button("All results", "left", () => this.close()), title, html("div", "tools", step("Previous", "left", -1), step("Next", "right", 1)));
+    return html(
+      "div",
+      "heading",
+      button("All results", "left", () => this.close()),
+      title,
+      html("div", "tools", step("Previous", "left", -1), step("Next", "right", 1)),
+    );
   }
 
   pause() {

@@ -15,12 +15,19 @@ export const nameOfResult = ({ file, id }) => (id ? `${file}: ${id}` : file);
 /** @param {Result} result */
 export const problemsOf = ({ error, warnings }) => [...(error ? [error] : []), ...warnings];
 
-/** Returns what a cell is sorted by; empty cells have nothing. @param {Result} result @param {Source | undefined} column @returns {[string, number] | undefined} */
+/**
+ * Returns what a cell is sorted by; empty cells have nothing.
+ * @param {Result} result
+ * @param {Source | undefined} column
+ * @returns {[string, number] | undefined}
+ */
 function sortKey(result, column) {
   if (!column) return [nameOfResult(result), 0];
   const answer = summaryOf(result, column);
   if (!answer || answer.abstain) return undefined;
-  return answer.label === undefined ? ["", answer.value ?? answer.x ?? 0] : [answerOf(column, answer), -probabilityOf(answer, answer.label)];
+  return answer.label === undefined
+    ? ["", answer.value ?? answer.x ?? 0]
+    : [answerOf(column, answer), -probabilityOf(answer, answer.label)];
 }
 
 export class Table {
@@ -42,9 +49,15 @@ export class Table {
   /** @param {PluginInfo[]} plugins @param {(row: Row) => void} open */
   constructor(plugins, open) {
     this.#open = open;
-    this.columns = inOrder(plugins).flatMap(sourcesOf).filter((source) => source.scope !== "timeline" && showOf(source) !== "detail");
+    this.columns = inOrder(plugins)
+      .flatMap(sourcesOf)
+      .filter((source) => source.scope !== "timeline" && showOf(source) !== "detail");
     this.#headings = [undefined, ...this.columns].map((column) => {
-      const sort = html("button", { type: "button", title: column?.key, click: () => this.#sortBy(column) }, column ? titleOf(column) : "Name");
+      const sort = html(
+        "button",
+        { type: "button", title: column?.key, click: () => this.#sortBy(column) },
+        column ? titleOf(column) : "Name",
+      );
       const owner = html("small");
       const element = html("th", { scope: "col" }, owner, sort);
       return { column, owner, element: column ? accented(element, plugins, column.plugin) : element };
@@ -107,7 +120,13 @@ export class Table {
     const problems = problemsOf(result).join("; ");
     const title = html("button", { type: "button", title: nameOfResult(result) }, result.id ?? name);
     const place = result.id ? result.file : folder;
-    const heading = html("th", { scope: "row" }, title, place && html("small", {}, place), problems && html("small", { class: result.error ? "error" : "warning", title: problems }, problems));
+    const heading = html(
+      "th",
+      { scope: "row" },
+      title,
+      place && html("small", {}, place),
+      problems && html("small", { class: result.error ? "error" : "warning", title: problems }, problems),
+    );
     const cells = columns.map((column) => {
       const answer = summaryOf(result, column);
       return html("td", { title: answer?.abstain }, answerOf(column, answer), " ", html("span", "odds", oddsOf(answer)));

@@ -22,7 +22,12 @@ export class FilesView {
   #welcome;
   #notice = html("p", { class: "notice", role: "alert" });
   #progress = html("progress", { "aria-label": "Files classified" });
-  #working = html("div", { class: "working", hidden: true }, this.#progress, button("Stop", "stop", () => this.#waiting.splice(0)));
+  #working = html(
+    "div",
+    { class: "working", hidden: true },
+    this.#progress,
+    button("Stop", "stop", () => this.#waiting.splice(0)),
+  );
   /** @type {Upload[]} */
   #waiting = [];
   #csv = { header: "", rows: /** @type {string[]} */ ([]) };
@@ -30,15 +35,22 @@ export class FilesView {
   /** @param {Info} info @param {(drawing: Drawing) => void} perform */
   constructor({ plugins, tunes = [] }, perform) {
     const results = (this.#results = new Results(plugins, perform));
-    const picker = html("input", { type: "file", multiple: true, hidden: true, change: () => {
-      void this.#add([...(picker.files ?? [])].map((file) => ({ name: file.name, file })));
-      picker.value = "";
-    } });
+    const picker = html("input", {
+      type: "file",
+      multiple: true,
+      hidden: true,
+      change: () => {
+        void this.#add([...(picker.files ?? [])].map((file) => ({ name: file.name, file })));
+        picker.value = "";
+      },
+    });
     const examples = async () => this.#add((await Promise.all(tunes.map(getTune))).map((file) => ({ name: file.name, file })));
     results.tools.append(
       button("Add files", "plus", () => picker.click()),
       button("CSV", "download", () => download("tutti.csv", "text/csv", [this.#csv.header, ...this.#csv.rows])),
-      button("JSON", "download", () => download("tutti.json", "application/json", [JSON.stringify(results.rows.map(({ result }) => result))])),
+      button("JSON", "download", () =>
+        download("tutti.json", "application/json", [JSON.stringify(results.rows.map(({ result }) => result))]),
+      ),
       button("Clear", "reset", () => this.#clear()),
     );
     this.#welcome = html(
@@ -46,8 +58,17 @@ export class FilesView {
       "dropzone",
       icon("upload"),
       html("h2", {}, "Drop music here"),
-      html("p", {}, "MIDI files, recordings, coded tables, or whole folders. They go only to the computer that runs tutti, and are not kept."),
-      html("div", "tools", button("Choose files", undefined, () => picker.click(), "primary"), tunes.length > 0 && button("Try the examples", undefined, examples)),
+      html(
+        "p",
+        {},
+        "MIDI files, recordings, coded tables, or whole folders. They go only to the computer that runs tutti, and are not kept.",
+      ),
+      html(
+        "div",
+        "tools",
+        button("Choose files", undefined, () => picker.click(), "primary"),
+        tunes.length > 0 && button("Try the examples", undefined, examples),
+      ),
     );
     this.element = html("main", "files", picker, this.#notice, this.#working, this.#welcome, results.element);
     this.#clear();
@@ -99,7 +120,10 @@ export class FilesView {
       const answer = await classify(file, name);
       this.#csv.header = answer.csv_header;
       const isPiece = (/** @type {Result} */ result) => !result.id && !(result.error && result.summary.length === 0);
-      return { rows: answer.results.map((result) => (isPiece(result) ? { result, open: () => getDrawing(file), recording: file } : { result })), csv: answer.csv_rows };
+      return {
+        rows: answer.results.map((result) => (isPiece(result) ? { result, open: () => getDrawing(file), recording: file } : { result })),
+        csv: answer.csv_rows,
+      };
     } catch (error) {
       return { rows: [{ result: { file: name, warnings: [], summary: [], error: reasonOf(error) } }], csv: "" };
     }

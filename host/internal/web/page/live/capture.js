@@ -2,18 +2,21 @@
 
 const CHUNK_SAMPLES = 2048;
 
-registerProcessor("capture", class extends AudioWorkletProcessor {
-  #chunk = new Float32Array(CHUNK_SAMPLES);
-  #filled = 0;
+registerProcessor(
+  "capture",
+  class extends AudioWorkletProcessor {
+    #chunk = new Float32Array(CHUNK_SAMPLES);
+    #filled = 0;
 
-  /** @param {Float32Array[][]} inputs */
-  process([[samples = new Float32Array()]]) {
-    for (const sample of samples) {
-      this.#chunk[this.#filled++] = sample;
-      if (this.#filled < CHUNK_SAMPLES) continue;
-      this.port.postMessage(this.#chunk);
-      this.#filled = 0;
+    /** @param {Float32Array[][]} inputs */
+    process([[samples = new Float32Array()]]) {
+      for (const sample of samples) {
+        this.#chunk[this.#filled++] = sample;
+        if (this.#filled < CHUNK_SAMPLES) continue;
+        this.port.postMessage(this.#chunk);
+        this.#filled = 0;
+      }
+      return true;
     }
-    return true;
-  }
-});
+  },
+);

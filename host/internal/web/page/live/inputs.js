@@ -16,7 +16,8 @@ export const SCREEN = { name: "On-screen keys", audible: true, start: async () =
 const SYSTEM_RESET = 0xff;
 
 /** @param {string} what */
-const unavailable = (what) => new Error(isSecureContext ? `this browser has no ${what}` : `browsers allow ${what} only on localhost or over HTTPS`);
+const unavailable = (what) =>
+  new Error(isSecureContext ? `this browser has no ${what}` : `browsers allow ${what} only on localhost or over HTTPS`);
 
 /** @type {Input} */
 const WEB_MIDI = {
@@ -27,10 +28,14 @@ const WEB_MIDI = {
     if (access.inputs.size === 0) throw new Error("no MIDI device found: plug one in, and choose this again");
     const forward = (/** @type {MIDIMessageEvent} */ { data }) => data && send(data);
     const listen = () => access.inputs.forEach((input) => (input.onmidimessage = signal.aborted ? null : forward));
-    access.addEventListener("statechange", ({ port }) => {
-      if (port?.type === "input" && port.state === "disconnected") send(Uint8Array.of(SYSTEM_RESET));
-      listen();
-    }, { signal });
+    access.addEventListener(
+      "statechange",
+      ({ port }) => {
+        if (port?.type === "input" && port.state === "disconnected") send(Uint8Array.of(SYSTEM_RESET));
+        listen();
+      },
+      { signal },
+    );
     signal.addEventListener("abort", listen);
     listen();
     return {};
@@ -43,7 +48,9 @@ const MICROPHONE = {
   async start(send, signal) {
     if (!navigator.mediaDevices) throw unavailable("microphone input");
     // What helps speech harms music.
-    const stream = await navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false } });
+    const stream = await navigator.mediaDevices.getUserMedia({
+      audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false },
+    });
     const context = new AudioContext();
     await context.audioWorklet.addModule("live/capture.js");
     const capture = new AudioWorkletNode(context, "capture", { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" });
@@ -59,11 +66,17 @@ const MICROPHONE = {
   },
 };
 
-/** Lists the inputs, and says which is the one keyboard on tutti's computer, if there is one. @param {PluginInfo[]} plugins */
+/**
+ * Lists the inputs, and says which is the one keyboard on tutti's computer, if there is one.
+ * @param {PluginInfo[]} plugins
+ */
 export async function listInputs(plugins) {
   const { ports, keyboard } = await getPorts();
   /** @type {Input[]} */
   const hosts = ports.map(({ name }) => ({ name, start: async () => ({ port: name }) }));
   const hearsAudio = plugins.some(({ media }) => media.includes("audio"));
-  return { inputs: [SCREEN, ...hosts, WEB_MIDI, ...(hearsAudio ? [MICROPHONE] : [])], keyboard: hosts.find(({ name }) => name === keyboard) };
+  return {
+    inputs: [SCREEN, ...hosts, WEB_MIDI, ...(hearsAudio ? [MICROPHONE] : [])],
+    keyboard: hosts.find(({ name }) => name === keyboard),
+  };
 }

@@ -31,7 +31,9 @@ export class Keyboard {
     this.#instrument = instrument;
     this.#onLayout = onLayout;
     const touch = (/** @type {PointerEvent} */ event) => {
-      const key = /** @type {HTMLElement | null | undefined} */ (document.elementFromPoint(event.clientX, event.clientY)?.closest(".keyboard .key"));
+      const key = /** @type {HTMLElement | null | undefined} */ (
+        document.elementFromPoint(event.clientX, event.clientY)?.closest(".keyboard .key")
+      );
       if (!key) return;
       const { top, height } = key.getBoundingClientRect();
       this.#press(event.pointerId, Number(key.dataset.pitch), Math.round(45 + (70 * (event.clientY - top)) / height));
@@ -59,7 +61,11 @@ export class Keyboard {
     this.#layOut();
   }
 
-  /** Widens the keyboard to hold some pitches. @param {number} low @param {number} high */
+  /**
+   * Widens the keyboard to hold some pitches.
+   * @param {number} low
+   * @param {number} high
+   */
   include(low, high = low) {
     if (low >= this.#range[0] && high <= this.#range[1]) return;
     const [lowest, highest] = this.#range;

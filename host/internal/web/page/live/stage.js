@@ -23,15 +23,29 @@ export class Stage {
   #guesses;
   #headline;
 
-  /** @param {PluginInfo[]} plugins @param {Instrument} instrument @param {HTMLElement} welcome what to show until the first note */
+  /**
+   * @param {PluginInfo[]} plugins
+   * @param {Instrument} instrument
+   * @param {HTMLElement} welcome what to show until the first note
+   */
   constructor(plugins, instrument, welcome) {
     this.#guesses = hinted(plugins, "pitches");
     this.#headline = hinted(plugins, "headline");
     this.onNote = hinted(plugins, "note");
     this.#welcome = welcome;
     this.keyboard = new Keyboard(instrument, this.refresh);
-    const legend = html("p", "key-to-colours", this.onNote && html("span", "heat", titleOf(this.onNote)), this.#guesses && html("span", "forecast", titleOf(this.#guesses)));
-    this.element = html("section", { class: "card stage", "aria-label": "Piano" }, html("div", "roll", this.#roll.element, legend, welcome), this.keyboard.element);
+    const legend = html(
+      "p",
+      "key-to-colours",
+      this.onNote && html("span", "heat", titleOf(this.onNote)),
+      this.#guesses && html("span", "forecast", titleOf(this.#guesses)),
+    );
+    this.element = html(
+      "section",
+      { class: "card stage", "aria-label": "Piano" },
+      html("div", "roll", this.#roll.element, legend, welcome),
+      this.keyboard.element,
+    );
   }
 
   /** Starts afresh. */
@@ -43,7 +57,9 @@ export class Stage {
   #draw() {
     const { take } = this;
     const moment = take.moment();
-    this.#forecast = new Map(ranked(this.#guesses && moment.now(this.#guesses)).map(([label, probability]) => [Number(label), probability]));
+    this.#forecast = new Map(
+      ranked(this.#guesses && moment.now(this.#guesses)).map(([label, probability]) => [Number(label), probability]),
+    );
     this.keyboard.draw(new Set(take.held.map(({ pitch }) => pitch)), this.#forecast);
     this.#welcome.hidden = take.began < Infinity;
     this.#roll.draw();
@@ -70,7 +86,8 @@ export class Stage {
     }
     pen.globalAlpha = 0.8;
     for (const { time, level } of levels) {
-      if (y(time) > 0) surface.box(surface.colour("cool"), (width * (1 - level * level)) / 2, y(time) - 2, Math.max(2, width * level * level), 2);
+      if (y(time) > 0)
+        surface.box(surface.colour("cool"), (width * (1 - level * level)) / 2, y(time) - 2, Math.max(2, width * level * level), 2);
     }
   }
 
@@ -88,7 +105,11 @@ export class Stage {
     pen.globalAlpha = 1;
   }
 
-  /** Writes each new headline beside the notes that led to it. @param {Surface} surface @param {(time: number) => number} y */
+  /**
+   * Writes each new headline beside the notes that led to it.
+   * @param {Surface} surface
+   * @param {(time: number) => number} y
+   */
   #paintHeadlines(surface, y) {
     const source = this.#headline;
     if (!source) return;

@@ -6,7 +6,7 @@ import { fill, html, onNextFrame, set, write } from "../draw/dom.js";
 import { hinted, isCrowded } from "../draw/outputs.js";
 import { reasonOf } from "../draw/words.js";
 import { Sequencer } from "../sound/sequencer.js";
-import { Synth } from "../sound/synth.js";
+import { synth } from "../sound/synth.js";
 import { Connection, Sender } from "./connection.js";
 import { SCREEN, listInputs } from "./inputs.js";
 import { Stage } from "./stage.js";
@@ -19,9 +19,11 @@ const STATUS_INTERVAL = 500;
 const PORTS_INTERVAL = 2000;
 
 export class LiveView {
-  #connection = new Connection((message) => this.#receive(message), () => this.#lose());
+  #connection = new Connection(
+    (message) => this.#receive(message),
+    () => this.#lose(),
+  );
   #sender = new Sender((bytes) => this.#medium === "midi" && this.#connection.send(bytes));
-  #synth = new Synth();
   #audible = true;
   #plugins;
   #cards;
@@ -51,16 +53,27 @@ export class LiveView {
     this.#plugins = plugins;
     this.#cards = cardsFor(plugins);
     let turn = 0;
-    this.#tuneButton = button("Play a tune", "play", () => (this.#tune ? this.#tune.pause() : this.#playTune(tunes[turn++ % tunes.length])));
+    this.#tuneButton = button("Play a tune", "play", () =>
+      this.#tune ? this.#tune.pause() : this.#playTune(tunes[turn++ % tunes.length]),
+    );
     this.#tuneButton.hidden = tunes.length === 0;
     const reset = button("Reset", "reset", () => this.#restart(), "bare");
     this.tools = html("div", "tools", this.#picker, this.#tuneButton, this.#soundButton, reset);
-    this.#stage = new Stage(plugins, this.#sender, welcome(tunes, (name) => this.#playTune(name)));
+    this.#stage = new Stage(
+      plugins,
+      this.#sender,
+      welcome(tunes, (name) => this.#playTune(name)),
+    );
 
     // The card of the plugin that marks the keys goes beside them.
     const beside = this.#cards.find(({ plugin }) => plugin === hinted(plugins, "pitches")?.plugin && !isCrowded(plugin));
     const others = this.#cards.filter((card) => card !== beside).map((card) => card.element);
-    this.element = html("main", "live", this.#notice, html("div", "desk", ...others, html("div", "piano", this.#stage.element, beside?.element)));
+    this.element = html(
+      "main",
+      "live",
+      this.#notice,
+      html("div", "desk", ...others, html("div", "piano", this.#stage.element, beside?.element)),
+    );
     this.#restart();
     void this.#listInputs();
     setInterval(() => document.hidden || this.element.hidden || this.#lost || this.#listInputs(), PORTS_INTERVAL);
@@ -93,7 +106,12 @@ export class LiveView {
 
   /** @param {string} name */
   #playTune(name) {
-    getTune(name).then(getDrawing).then((drawing) => this.perform(drawing), (error) => write(this.#notice, reasonOf(error)));
+    getTune(name)
+      .then(getDrawing)
+      .then(
+        (drawing) => this.perform(drawing),
+        (error) => write(this.#notice, reasonOf(error)),
+      );
   }
 
   /** Refreshes the choice of inputs, and takes up a keyboard that has just been plugged in. */
@@ -144,7 +162,7 @@ export class LiveView {
   /** @param {boolean} audible */
   #setAudible(audible) {
     this.#audible = audible;
-    if (!audible) this.#synth.silence();
+    if (!audible) synth.silence();
     relabel(this.#soundButton, "Sound", audible ? "sound" : "silent");
     set(this.#soundButton, { "aria-pressed": String(audible) });
   }
@@ -157,7 +175,7 @@ export class LiveView {
   }
 
   #clear() {
-    this.#synth.silence();
+    synth.silence();
     this.#stage.clear();
     for (const card of this.#cards) {
       const deaf = !card.plugin.media.includes(this.#medium);
@@ -194,9 +212,9 @@ export class LiveView {
 
   /** @param {LiveMessage} message */
   #press({ time = 0, keys = [], pedal }) {
-    if (pedal !== undefined) this.#synth.pedal(pedal);
+    if (pedal !== undefined) synth.pedal(pedal);
     for (const [pitch, velocity] of keys) {
-      if (this.#audible) this.#synth.key(pitch, velocity);
+      if (this.#audible) synth.key(pitch, velocity);
       this.#stage.keyboard.include(pitch);
       this.#stage.take.key(time, pitch, velocity);
     }
@@ -217,7 +235,11 @@ export class LiveView {
     if (predictions.length === 0) return;
     const { take, onNote } = this.#stage;
     for (const prediction of predictions) take.timeline.add(prediction);
-    if (onNote && onNote.plugin.name === plugin) take.timeline.markNotes(onNote, predictions.filter((each) => each.output === onNote.id));
+    if (onNote && onNote.plugin.name === plugin)
+      take.timeline.markNotes(
+        onNote,
+        predictions.filter((each) => each.output === onNote.id),
+      );
     this.#stale.add(card);
     this.#drawCards();
     this.#stage.refresh();
@@ -230,7 +252,12 @@ export class LiveView {
   });
 }
 
-/** @param {Card} card @param {"waiting" | "well" | "failed" | "off"} health @param {string} text @param {string} [title] */
+/**
+ * @param {Card} card
+ * @param {"waiting" | "well" | "failed" | "off"} health
+ * @param {string} text
+ * @param {string} [title]
+ */
 function setStatus({ status }, health, text, title) {
   set(status, { "data-health": health, title });
   write(status, text);
@@ -239,12 +266,31 @@ function setStatus({ status }, health, text, title) {
 /** @param {string[]} tunes @param {(name: string) => void} play */
 function welcome(tunes, play) {
   const kbd = (/** @type {string} */ key) => html("kbd", {}, key);
-  const titled = (/** @type {string} */ name) => name[0].toUpperCase() + name.slice(1).replace(/\.mid$/, "").replaceAll("-", " ");
+  const titled = (/** @type {string} */ name) =>
+    name[0].toUpperCase() +
+    name
+      .slice(1)
+      .replace(/\.mid$/, "")
+      .replaceAll("-", " ");
   return html(
     "div",
     "welcome",
     html("h2", {}, "Play something"),
-    html("p", {}, "Use a MIDI keyboard, the keys below, or type: ", kbd("A"), " to ", kbd("L"), " play, ", kbd("Z"), " ", kbd("X"), " change octave, ", kbd("Shift"), " is the pedal."),
+    html(
+      "p",
+      {},
+      "Use a MIDI keyboard, the keys below, or type: ",
+      kbd("A"),
+      " to ",
+      kbd("L"),
+      " play, ",
+      kbd("Z"),
+      " ",
+      kbd("X"),
+      " change octave, ",
+      kbd("Shift"),
+      " is the pedal.",
+    ),
     html("div", "tools", ...tunes.map((name) => button(titled(name), "play", () => play(name)))),
   );
 }

@@ -23,7 +23,10 @@ export class Sequencer extends EventTarget {
   /** @param {Drawing} drawing @param {Instrument} instrument */
   constructor({ notes, pedal, duration }, instrument) {
     super();
-    const keys = notes.flatMap(([start, end, pitch, velocity]) => [[start, pitch, velocity], [Math.max(end, start + SHORTEST_SECONDS), pitch, 0]]);
+    const keys = notes.flatMap(([start, end, pitch, velocity]) => [
+      [start, pitch, velocity],
+      [Math.max(end, start + SHORTEST_SECONDS), pitch, 0],
+    ]);
     this.#events = [...keys, ...pedal.map(([time, value]) => [time, PEDAL, value])].sort((a, b) => a[0] - b[0] || a[2] - b[2]);
     this.#instrument = instrument;
     this.#duration = duration;

@@ -4,14 +4,18 @@ const PARTIALS = [0, 1, 0.42, 0.2, 0.14, 0.06, 0.04, 0.02];
 const MOST_VOICES = 48;
 const RELEASE_SECONDS = 0.07;
 
-export class Synth {
+class Synth {
   /** @type {{ context: AudioContext, out: AudioNode, wave: PeriodicWave } | undefined} */
   #audio;
   /** @type {Map<number, { oscillator: OscillatorNode, damper: GainNode, held: boolean }>} */
   #voices = new Map();
   #pedal = false;
 
-  /** Browsers allow sound only after the user has done something, so it starts on the first note. */
+  constructor() {
+    // Safari lets sound start only during a gesture, and notes come later, from a timer or the server.
+    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => this.#wake(), { capture: true });
+  }
+
   #wake() {
     if (!this.#audio) {
       const context = new AudioContext({ latencyHint: "interactive" });
@@ -45,7 +49,6 @@ export class Synth {
   /** @param {number} pitch @param {number} force from 0 to 1 */
   #strike(pitch, force) {
     const { context, out, wave } = this.#wake();
-    if (context.state !== "running" && !navigator.userActivation.hasBeenActive) return;
     if (this.#voices.size >= MOST_VOICES) this.#damp([...this.#voices.keys()][0]);
     const [now, frequency] = [context.currentTime, 440 * 2 ** ((pitch - 69) / 12)];
     const ring = 2 ** ((60 - pitch) / 30); // low strings ring for longer
@@ -70,3 +73,5 @@ export class Synth {
     this.#voices.delete(pitch);
   }
 }
+
+export const synth = new Synth();
