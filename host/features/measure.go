@@ -56,7 +56,7 @@ func (s *sampler) extract(block *Block, needs []*Series, out *Series) {
 		}
 	}
 	s.tickUntil(block.Time, out)
-	if block.End && (s.cadence.Every == 0 || s.ticks == 0 || block.Time > float64(s.ticks)*s.cadence.Every) {
+	if block.End && (!s.cadence.Window || s.ticks == 0 || block.Time > float64(s.ticks)*s.cadence.Every) {
 		s.measure.read(block.Time, out.grow(block.Time))
 	}
 }
