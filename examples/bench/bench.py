@@ -63,7 +63,9 @@ class Bench:
 
 
 def duration(value: float) -> str:
-    scale, unit = next((scale, unit) for scale, unit in [(1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")] if value * scale >= 1)
+    scale, unit = next(
+        (scale, unit) for scale, unit in [(1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")] if value * scale >= 1
+    )
     return f"{value * scale:.3g} {unit}"
 
 
@@ -77,20 +79,40 @@ def folders(b: Bench) -> None:
         load = seconds(lambda: peers.pretty_midi_load(b.sample), runs=1)
         for plugins in [",".join(PLUGINS), *PLUGINS]:
             name = plugins if plugins in PLUGINS else "all plugins"
-            row(f"classify, {name}", tutti("classify", "--format=jsonl", "--plugins", plugins, *b.sample), "pretty_midi loads", load)
+            row(
+                f"classify, {name}",
+                tutti("classify", "--format=jsonl", "--plugins", plugins, *b.sample),
+                "pretty_midi loads",
+                load,
+            )
         timeline = tutti("classify", "--format=jsonl", "--timeline", *b.sample, runs=1)
         row("classify --timeline, all plugins", timeline, "pretty_midi loads", load)
         row("features", tutti("features", *b.sample), "pretty_midi loads", load)
-        row("notes --format jsonl", tutti("notes", "--format=jsonl", *b.sample), "mido parses", seconds(lambda: peers.mido_load(b.sample), 1))
+        row(
+            "notes --format jsonl",
+            tutti("notes", "--format=jsonl", *b.sample),
+            "mido parses",
+            seconds(lambda: peers.mido_load(b.sample), 1),
+        )
         one_core = tutti("classify", "--format=jsonl", b.style, runs=1)
     with cores(2):
-        row("classify the whole corpus, two cores", tutti("classify", "--format=jsonl", b.style, runs=1), "tutti, one core", one_core)
+        row(
+            "classify the whole corpus, two cores",
+            tutti("classify", "--format=jsonl", b.style, runs=1),
+            "tutti, one core",
+            one_core,
+        )
 
 
 def files(b: Bench) -> None:
     script = "import numpy, pretty_midi, sys; numpy.int = int; pretty_midi.PrettyMIDI(sys.argv[1])"
     python = seconds(lambda: run(sys.executable, "-c", script, SMALL), 5)
-    row("classify one small file, all plugins", tutti("classify", SMALL, runs=21), "Python starts, pretty_midi loads", python)
+    row(
+        "classify one small file, all plugins",
+        tutti("classify", SMALL, runs=21),
+        "Python starts, pretty_midi loads",
+        python,
+    )
     row("notes of one small file", tutti("notes", SMALL, runs=21), "the same", python)
     row("features of one small file", tutti("features", SMALL, runs=21), "the same", python)
     with cores(1):
@@ -99,14 +121,24 @@ def files(b: Bench) -> None:
             row(f"key and chords of {name}", ours, "music21", seconds(lambda: peers.music21_key_and_chords(songs), 1))  # noqa: B023
     for name, figures in go_benchmarks("./host/midifile", "DataSets", "5x").items():
         theirs = figures["gomidi-ns/note"] / 1e9
-        row(f"decode a note, {name.split('/')[1]} set", theirs / figures["times-gomidi-recycling"], "gomidi's ReadFrom", theirs)
+        row(
+            f"decode a note, {name.split('/')[1]} set",
+            theirs / figures["times-gomidi-recycling"],
+            "gomidi's ReadFrom",
+            theirs,
+        )
 
 
 def live(b: Bench) -> None:
     for name, figures in go_benchmarks("./host/internal/supervisor", "KeyPress", "600x").items():
         for quantile in ["p50", "p99"]:
             what = f"key to answers, {'all plugins' if name.endswith('all') else 'chord alone'}, {quantile}"
-            row(what, figures[f"key-{quantile}-µs"] / 1e6, "echo to as many empty plugins", figures[f"echo-{quantile}-µs"] / 1e6)
+            row(
+                what,
+                figures[f"key-{quantile}-µs"] / 1e6,
+                "echo to as many empty plugins",
+                figures[f"echo-{quantile}-µs"] / 1e6,
+            )
     row("live --replay --speed max, one song", tutti("live", "--replay", b.songs[0], "--speed=max", "--format=jsonl"))
 
 
@@ -127,7 +159,12 @@ def audio(b: Bench) -> None:
             row(f"classify {length} s of {kind.upper()}", tutti("classify", path), "librosa: load, mel, chroma", theirs)
         noise = np.random.default_rng(1).uniform(-1, 1, 60 * 22050).astype(np.float32)
         theirs = seconds(lambda: peers.librosa_mel(noise), 9) / 60
-    row("mel spectrogram of a second", go_benchmarks("./host/features", "Audio/mel", cpus=1)["Audio/mel"]["ns/op"] / 1e9, "librosa", theirs)
+    row(
+        "mel spectrogram of a second",
+        go_benchmarks("./host/features", "Audio/mel", cpus=1)["Audio/mel"]["ns/op"] / 1e9,
+        "librosa",
+        theirs,
+    )
 
 
 def verbs(b: Bench) -> None:
@@ -146,7 +183,12 @@ def verbs(b: Bench) -> None:
         link.parent.mkdir(parents=True, exist_ok=True)
         link.hardlink_to(path)
     ours = tutti("style", "train", b.scratch / "labelled", "--out", out, "--force", runs=1)
-    row(f"style train on {len(labelled)} files", ours, "pretty_midi and scikit-learn", seconds(lambda: peers.scikit_learn_classifier(labelled), 1))
+    row(
+        f"style train on {len(labelled)} files",
+        ours,
+        "pretty_midi and scikit-learn",
+        seconds(lambda: peers.scikit_learn_classifier(labelled), 1),
+    )
 
 
 def network_steps(_: Bench) -> None:
@@ -154,8 +196,18 @@ def network_steps(_: Bench) -> None:
     with cores(1):
         for name, (live_step, training_step) in networks.steps().items():
             with torch.inference_mode():
-                row(f"{name} network, a live step", ours[f"LiveStep/{name}"]["ns/op"] / 1e9, "PyTorch", seconds(live_step, 2001))
-            row(f"{name} network, a training step", ours[f"TrainingStep/{name}"]["ns/op"] / 1e9, "PyTorch", seconds(training_step, 31))
+                row(
+                    f"{name} network, a live step",
+                    ours[f"LiveStep/{name}"]["ns/op"] / 1e9,
+                    "PyTorch",
+                    seconds(live_step, 2001),
+                )
+            row(
+                f"{name} network, a training step",
+                ours[f"TrainingStep/{name}"]["ns/op"] / 1e9,
+                "PyTorch",
+                seconds(training_step, 31),
+            )
 
 
 def memory(b: Bench) -> None:

@@ -35,7 +35,11 @@ def notes() -> tuple[Step, Step]:
 
 
 def spectrogram() -> tuple[Step, Step]:
-    layers = [layer for inputs, outputs in [(1, 16), (16, 32), (32, 64)] for layer in (nn.Conv2d(inputs, outputs, 3, 2, 1), nn.ReLU(True))]
+    layers = [
+        layer
+        for inputs, outputs in [(1, 16), (16, 32), (32, 64)]
+        for layer in (nn.Conv2d(inputs, outputs, 3, 2, 1), nn.ReLU(True))
+    ]
     front = nn.Sequential(*layers, nn.AvgPool2d((3, 8)))
     memory, cell, last = nn.LSTM(64, 64), nn.LSTMCell(64, 64), nn.Linear(64, 2)
     one, state = torch.randn(1, 1, 24, 64), (torch.zeros(1, 64), torch.zeros(1, 64))
