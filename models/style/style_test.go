@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -100,6 +101,16 @@ func TestCrossValidationFindsNothingInArbitraryLabels(t *testing.T) {
 	_, confusion, err := Train(context.Background(), toyCorpus(randomNotes, randomNotes), Training{Seed: 1, Steps: 10})
 	if err != nil || confusion.Accuracy() > 0.75 {
 		t.Errorf("error %v, confusion %v", err, confusion)
+	}
+}
+
+func TestWorksThatAllLabelsShareFillEveryFold(t *testing.T) {
+	var pieces []*Piece
+	for i := range 8 * folds {
+		pieces = append(pieces, &Piece{Answers: []string{fmt.Sprint(i / folds)}, Work: fmt.Sprint(i % folds)})
+	}
+	if got := slices.Sorted(maps.Values(dealFolds(pieces, 1))); !slices.Equal(got, []int{0, 1, 2, 3, 4}) {
+		t.Errorf("five works lie in the folds %v", got)
 	}
 }
 

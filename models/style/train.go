@@ -81,14 +81,14 @@ func crossValidate(ctx context.Context, d *Design, pieces []*Piece, t Training) 
 	return trials, nil
 }
 
-// dealFolds gives each label's works out in turn.
+// dealFolds gives the works out in turn, one label after another.
 func dealFolds(pieces []*Piece, seed uint64) map[string]int {
-	foldOf, dealt := map[string]int{}, map[string]int{}
-	for _, i := range rand.New(rand.NewPCG(seed, 2)).Perm(len(pieces)) {
-		piece := pieces[i]
-		if _, done := foldOf[piece.Work]; !done {
-			foldOf[piece.Work] = dealt[piece.Answers[0]] % folds
-			dealt[piece.Answers[0]]++
+	order, foldOf := rand.New(rand.NewPCG(seed, 2)).Perm(len(pieces)), map[string]int{}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(pieces[a].Answers[0], pieces[b].Answers[0]) })
+	for _, i := range order {
+		if _, done := foldOf[pieces[i].Work]; !done {
+			fold := len(foldOf) % folds
+			foldOf[pieces[i].Work] = fold
 		}
 	}
 	return foldOf
