@@ -167,3 +167,12 @@ func BenchmarkNameChord(b *testing.B) {
 		NameChord(held)
 	}
 }
+
+func TestClassesOfEveryPitch(t *testing.T) {
+	for pitch := range Pitch(128) {
+		var set PitchSet
+		if set.Put(pitch); set.Classes() != Classes(pitch.Class()) {
+			t.Errorf("%v has the classes %012b", pitch, set.Classes())
+		}
+	}
+}

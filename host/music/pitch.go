@@ -104,11 +104,10 @@ func (s PitchSet) Highest() (Pitch, bool) {
 
 // Classes returns the pitch classes of the set's pitches.
 func (s PitchSet) Classes() ClassSet {
-	var set ClassSet
-	for p := range s.All() {
-		set = set.With(p.Class())
-	}
-	return set
+	// Lay the pitches from 60 and from 120 over those from 0, then fold those five octaves into one.
+	const fiveOctaves = 1<<60 - 1
+	f := (s[0] | s[0]>>60 | s[1]<<4 | s[1]>>56) & fiveOctaves
+	return ClassSet((f | f>>12 | f>>24 | f>>36 | f>>48) & 0xfff)
 }
 
 // All yields the pitches from the lowest upwards.
