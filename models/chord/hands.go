@@ -11,15 +11,17 @@ const (
 	strikeGap      = 0.07 // keys this close together are one strike
 	overlapSeconds = 0.25 // how long the last chord's keys may linger under the next
 	dwellSeconds   = 0.45 // keys held this long with nothing new are meant as they stand
+	pauseSeconds   = 0.4  // a block chord after a pause this long stands alone
+	blockSeconds   = 0.3  // block chords that move faster than this may be a melody themselves
 	melodySeconds  = 1.0  // notes further apart than this make no melody
-	busySeconds    = 4.0  // how long a melody counts as going on
+	busySeconds    = 15.0 // how long a melody counts as going on, unless there is a rest
 )
 
 var never = math.Inf(1)
 
 // hands names what the player holds, by theory alone. That is the answer when
 // someone plays chords. Under a melody, held notes are often foreign to the
-// harmony, so there it names only chords that stand alone.
+// harmony, so there it names only block chords that stand alone.
 type hands struct {
 	keyboard
 	// chord is the exact name of what is held, or no chord to leave it to the network.
@@ -29,68 +31,85 @@ type hands struct {
 	// due is when to call settle, if nothing changes first.
 	due float64
 
-	strike                music.PitchSet // the latest keys that went down together
-	strikeStart, struckAt float64
-	olderChord            bool           // three classes were down before the strike
-	gathered              music.PitchSet // notes that belong together, though their keys may be up
-	gatheredSince         float64
-	bass                  music.PitchSet // a pedalled bass that came before the chord
-	loose                 music.PitchSet // recent notes that were struck alone or in twos
-	melodyAt              float64
-	blocks                int  // chords in a row with nothing between them
-	rested                bool // the strike came out of silence
-	quietSince            float64
-	struck, lifted        bool // in this instant
+	strike         strike
+	struck, lifted bool // in this instant
+	liftedAt       float64
+	dampedAt       float64
+
+	gathered      music.PitchSet // notes that belong together, though their keys may be up
+	gatheredSince float64
+	bass          music.PitchSet // a pedalled bass that came before the chord
+
+	loose    music.PitchSet // recent notes that were struck alone or in twos, and made no chord
+	melodyAt float64        // when such notes last moved by a step
+	blocks   int            // block chords in a row, before this strike
+}
+
+// strike is the latest keys that went down together.
+type strike struct {
+	keys        music.PitchSet
+	first, last float64
+	afterPause  bool
+	overChord   bool           // a chord was down before it
+	plain       bool           // it left a triad, sixth or seventh under the fingers
+	explained   music.PitchSet // notes that have since died as part of a named chord
 }
 
 func newHands() *hands {
-	return &hands{due: never, struckAt: -never, melodyAt: -never, quietSince: -never}
+	return &hands{due: never, strike: strike{last: -never}, melodyAt: -never, liftedAt: -never}
 }
 
-func isChord(notes music.PitchSet) bool { return notes.Len() >= 3 && notes.Classes().Len() >= 3 }
+func isChord(notes music.PitchSet) bool { return notes.Classes().Len() >= 3 }
+func isEmpty(notes music.PitchSet) bool { return notes[0]|notes[1] == 0 }
+
+// holding reports whether all the strike's keys are still down.
+func (h *hands) holding() bool { return isEmpty(without(h.strike.keys, h.down)) }
 
 func (h *hands) hear(change features.NoteChange) {
-	if change.Kind == features.Struck {
-		if change.Time-h.struckAt > strikeGap {
+	switch change.Kind {
+	case features.Struck:
+		if change.Time-h.strike.last > strikeGap || !h.holding() {
+			h.listenForMelody(change.Time)
 			h.beginStrike(change.Time)
 		}
-		h.strike.Put(change.Pitch)
-		h.struckAt, h.struck = change.Time, true
-	} else {
-		h.lifted = true
-	}
-	h.apply(change)
-	if change.Kind == features.Silent {
+		h.strike.keys.Put(change.Pitch)
+		h.strike.last, h.struck = change.Time, true
+	case features.Released:
+		h.lifted, h.liftedAt = true, change.Time
+	case features.Silent:
+		h.lifted, h.dampedAt = true, change.Time
 		h.gathered.Remove(change.Pitch)
 		h.bass.Remove(change.Pitch)
+		if h.chord.Classes().Has(change.Pitch.Class()) {
+			h.loose.Remove(change.Pitch)
+			h.strike.explained.Put(change.Pitch)
+		}
 	}
-	if h.down == (music.PitchSet{}) && change.Kind == features.Released {
-		h.quietSince = change.Time
-	}
+	h.apply(change)
 }
 
-// beginStrike judges the strike that is over, and starts the next.
-func (h *hands) beginStrike(time float64) {
-	switch {
-	case isChord(h.strike):
-		if h.blocks++; time-h.strikeStart < tune("blockgap", 0.3) {
+// listenForMelody judges the strike that is over.
+func (h *hands) listenForMelody(time float64) {
+	switch s := &h.strike; {
+	case isChord(s.keys):
+		h.loose = music.PitchSet{}
+		if h.blocks++; time-s.first < blockSeconds {
 			h.blocks = 0
 		}
-		h.loose = music.PitchSet{}
-	case neighbours(h.strike, without(h.loose, h.down)) || neighbours(without(h.strike, h.down), h.loose):
-		h.melodyAt, h.blocks = h.struckAt, 0
-		fallthrough
+	case s.plain && time-s.first > dwellSeconds:
+		h.blocks = 0
 	default:
-		h.loose, h.blocks = union(h.loose, h.strike), 0
+		if neighbours(s.keys, without(h.loose, h.down)) || neighbours(without(s.keys, h.down), h.loose) {
+			h.melodyAt = s.last
+		}
+		h.loose, h.blocks = union(h.loose, without(s.keys, s.explained)), 0
 	}
-	if time-h.struckAt > melodySeconds {
+	if time-h.strike.last > melodySeconds {
 		h.loose = music.PitchSet{}
 	}
-	if pedalled := without(h.gathered, h.down); pedalled.Len() > 0 && !isChord(h.gathered) {
-		h.bass = pedalled
+	if isEmpty(h.sounding) && time-h.dampedAt > restSeconds {
+		h.melodyAt = -never
 	}
-	h.rested = h.down == (music.PitchSet{}) && time-h.quietSince > tune("rest", 0.4)
-	h.strike, h.strikeStart, h.olderChord = music.PitchSet{}, time, isChord(h.down)
 }
 
 // neighbours reports whether a pitch of one set lies a step from a pitch of the other.
@@ -103,26 +122,40 @@ func neighbours(a, b music.PitchSet) bool {
 	return false
 }
 
+func (h *hands) beginStrike(time float64) {
+	if pedalled := without(h.gathered, h.down); !isEmpty(pedalled) && !isChord(union(h.gathered, h.strike.keys)) {
+		h.bass = pedalled
+	}
+	h.strike = strike{first: time, overChord: isChord(h.down), afterPause: isEmpty(h.down) && time-h.liftedAt > pauseSeconds}
+}
+
 // calm reports whether the player is playing chords, and no melody.
 func (h *hands) calm() bool {
-	return h.strikeStart-h.melodyAt > busySeconds || h.blocks >= int(tune("blocks", 1)) && isChord(h.strike)
+	return h.strike.first-h.melodyAt > busySeconds || h.blocks > 0 && isChord(h.strike.keys)
 }
+
+// trusted reports whether the latest strike is to be named as it stands.
+func (h *hands) trusted() bool { return h.calm() || h.strike.afterPause && isChord(h.strike.keys) }
 
 // review names the chord anew once all the changes of an instant are heard.
 func (h *hands) review(time float64) {
-	struck, lifted := h.struck, h.lifted
+	struck, fresh := h.struck, time-h.strike.last <= overlapSeconds
+	uncovered := h.lifted && fresh && h.holding() // older keys have come up from under the strike
 	h.struck, h.lifted = false, false
 	if struck {
 		h.gather()
 	}
-	if h.due = never; isChord(h.down) {
+	chord := isChord(h.down)
+	if h.due = never; chord || h.down == h.strike.keys && h.down.Len() > 1 {
 		h.due = time + dwellSeconds
 	}
-	switch {
-	case !struck && (!lifted || time-h.struckAt > overlapSeconds || without(h.strike, h.down).Len() > 0):
-	case h.calm() || h.rested && isChord(h.strike):
+	if chord && fresh && !h.strike.plain {
+		name, found := music.NameChord(h.down)
+		h.strike.plain = found && name.Quality <= music.Minor6 && name.Classes().Has(name.BassClass())
+	}
+	if (struck || uncovered) && h.trusted() {
 		h.name(h.notes())
-	case struck:
+	} else if struck {
 		h.chord = music.Chord{}
 	}
 }
@@ -132,32 +165,45 @@ func (h *hands) settle() {
 	h.due = never
 	pedalled := without(without(h.gathered, h.down), h.bass)
 	switch {
-	case h.chord.Quality != music.NoChord && common(pedalled, h.strike).Len() > 0:
+	case h.chord.Quality != music.NoChord && !isEmpty(common(pedalled, h.strike.keys)):
+	case !isChord(h.down):
+		if fifth, _ := music.NameChord(h.down); h.calm() && fifth.Quality == music.Power && fifth.Bass == 0 && h.down == h.sounding {
+			h.chord, h.since = fifth, h.strike.first
+		}
 	case h.calm():
 		h.name(h.overBass(h.down))
-	case h.down == h.strike && tune("dwell", 1) > 0:
+	case h.down == h.strike.keys:
 		h.name(h.down)
 	}
 }
 
 func (h *hands) gather() {
-	if h.gathered == (music.PitchSet{}) || isChord(h.strike) {
-		h.gatheredSince = h.strikeStart
+	block := isChord(h.strike.keys)
+	if isEmpty(h.gathered) || block && isEmpty(h.bass) {
+		h.gatheredSince = h.strike.first
 	}
-	if isChord(h.down) || isChord(h.strike) {
+	// A new note under a pedalled chord is the bass of the next.
+	lowest, _ := h.strike.keys.Lowest()
+	bottom, _ := h.gathered.Lowest()
+	if isChord(h.gathered) && !isChord(h.down) && lowest < bottom && !h.chord.Classes().Has(lowest.Class()) {
+		h.gathered, h.gatheredSince = music.PitchSet{}, h.strike.first
+	}
+	if block || isChord(h.down) {
 		h.gathered = h.overBass(h.down)
 	}
-	h.gathered = union(h.gathered, common(h.strike, h.sounding))
+	h.gathered = union(h.gathered, common(h.strike.keys, h.sounding))
 }
 
 // notes returns those that the player means as the chord.
 func (h *hands) notes() music.PitchSet {
-	lingering := without(h.down, h.strike)
-	switch {
-	case isChord(h.strike) && h.olderChord && (isChord(lingering) || !nameable(h.down)):
-		return h.overBass(h.strike)
-	case isChord(h.down) || isChord(h.strike):
-		return h.overBass(union(h.down, h.strike))
+	keys := h.strike.keys
+	if isChord(keys) && h.strike.overChord {
+		if _, nameable := music.NameChord(h.down); !nameable || isChord(without(h.down, keys)) {
+			return h.overBass(keys)
+		}
+	}
+	if isChord(h.down) || isChord(keys) {
+		return h.overBass(union(h.down, keys))
 	}
 	return h.gathered
 }
@@ -171,16 +217,10 @@ func (h *hands) overBass(notes music.PitchSet) music.PitchSet {
 	return notes
 }
 
-func nameable(notes music.PitchSet) bool {
-	_, found := music.NameChord(notes)
-	return found
-}
-
 func (h *hands) name(notes music.PitchSet) {
-	chord, _ := music.NameChord(notes)
+	h.chord, h.since = music.Chord{}, h.gatheredSince
 	// More than five notes are a chord only if the fingers hold them.
-	if !isChord(notes) || notes.Classes().Len() > 5 && !isChord(h.down) {
-		chord = music.Chord{}
+	if isChord(notes) && (notes.Classes().Len() <= 5 || isChord(h.down)) {
+		h.chord, _ = music.NameChord(notes)
 	}
-	h.chord, h.since = chord, h.gatheredSince
 }

@@ -3,6 +3,7 @@ package chord
 import (
 	"math"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -23,13 +24,33 @@ const (
 
 // keyTracker smooths the opinions of the steps into the present key, and sums them into the main key.
 type keyTracker struct {
+	audience Audience
+	judge    *keyJudge
+
 	present, told, total Keys
 	seconds              float64
 	classes              music.ClassSet
+	census               census
 }
 
-// add counts an opinion that held for some seconds.
-func (k *keyTracker) add(opinion []float32, seconds float64) {
+// note counts a change of a note.
+func (k *keyTracker) note(change features.NoteChange) {
+	switch class := change.Pitch.Class(); change.Kind {
+	case features.Struck:
+		k.classes = k.classes.With(class)
+	case features.Released:
+		k.census[censusNotes][class] += change.Length
+	}
+}
+
+// add counts an opinion and a chord that held for some seconds.
+func (k *keyTracker) add(opinion []float32, chord music.Chord, seconds float64) {
+	switch chord.Quality.Third() {
+	case music.Major:
+		k.census[censusMajor][chord.Root] += float32(seconds)
+	case music.Minor:
+		k.census[censusMinor][chord.Root] += float32(seconds)
+	}
 	k.present = k.with(opinion, seconds)
 	k.seconds += seconds
 	kernel.AddScaled(k.total[:], float32(seconds), opinion)
@@ -49,32 +70,41 @@ func (k *keyTracker) with(opinion []float32, seconds float64) Keys {
 func (k *keyTracker) enough() bool { return k.classes.Len() >= 3 }
 
 // tell passes the keys on if they have moved.
-func (k *keyTracker) tell(audience Audience, time float64, keys *Keys) {
+func (k *keyTracker) tell(time float64, keys *Keys) {
 	moved := false
 	for i, p := range keys {
 		moved = moved || p-k.told[i] > keyMove || k.told[i]-p > keyMove
 	}
 	if k.enough() && (moved || keys.Best() != k.told.Best()) {
 		k.told = *keys
-		audience.Key(time, &k.told)
+		k.audience.Key(time, &k.told)
 	}
 }
 
-// logits returns the main key's scores before calibration.
+// logits returns the main key's scores before calibration. The census counts in full after a minute.
 func (k *keyTracker) logits() (logits Keys) {
+	var views nn.Matrix
+	if k.census.view(&views) {
+		k.judge.score(&logits, views)
+	}
 	for i, total := range k.total {
-		logits[i] = float32(math.Log(float64(total)/k.seconds + 1e-4))
+		logits[i] = k.maturity()*logits[i] + float32(math.Log(float64(total)/k.seconds+1e-4))
 	}
 	return logits
 }
 
-// main returns the key that held longest. A few seconds of music are not sharpened as a whole piece is.
-func (k *keyTracker) main(temperature float32) (Keys, bool) {
+func (k *keyTracker) maturity() float32 { return float32(min(k.seconds/60, 1)) }
+
+// Key returns the key that held longest.
+func (k *keyTracker) Key() (Keys, bool) {
 	if !k.enough() || k.seconds == 0 {
 		return Keys{}, false
 	}
-	keys := k.logits()
-	nn.Softmax(keys[:], keys[:], 1+(temperature-1)*float32(min(k.seconds/60, 1)))
+	keys, temperature := k.logits(), float32(1)
+	if k.census.hasNotes() {
+		temperature += k.maturity() * (k.judge.Temperature - 1)
+	}
+	nn.Softmax(keys[:], keys[:], temperature)
 	return keys, true
 }
 

@@ -66,7 +66,7 @@ func ReadTruth(item *dataset.Item) (truth Truth, err error) {
 	if truth.chords, err = readLabels(item, chordsSuffix, music.ParseChord); err != nil {
 		return truth, err
 	}
-	if truth.keys, err = readLabels(item, keysSuffix, parseKey); errors.Is(err, fs.ErrNotExist) {
+	if truth.keys, err = readLabels(item, keysSuffix, music.ParseKey); errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
 	return truth, err
@@ -113,12 +113,4 @@ func parseLabels[T comparable](text string, parse func(string) (T, error)) (labe
 		parsed = append(parsed, label[T]{start, end, value})
 	}
 	return parsed, nil
-}
-
-func parseKey(text string) (music.Key, error) {
-	triad, err := music.ParseChord(text)
-	if err != nil || triad.Quality != music.Major && triad.Quality != music.Minor {
-		return music.Key{}, fmt.Errorf("%q is not a key such as F#:min or Bb:maj", text)
-	}
-	return music.Key{Tonic: triad.Root, Minor: triad.Quality == music.Minor}, nil
 }

@@ -1,13 +1,13 @@
 // Package chord names the chords and the key of music as it is heard.
 //
-// A small recurrent network reads notes, with look-ahead for a file and none
+// A small recurrent network reads notes or sound, with look-ahead for a file and none
 // for live play. Theory overrules it where the player simply holds a chord, so
-// such a chord gets its exact name. Start with [Load], then [Model.Live] or [Model.File].
+// such a chord gets its exact name. Start with [Load], then [Model.Start].
 package chord
 
 import (
 	_ "embed" // for the weights
-	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/tutti-midi/tutti/host/features"
@@ -28,36 +28,77 @@ type Model struct {
 	Version string
 	params  *nn.Params
 	meta    meta
-	spare   sync.Pool // of *workspace
+	ears    map[features.Medium]*ear
+}
+
+// ear is the network for one medium.
+type ear struct {
+	build func() *network
+	spare sync.Pool // of *workspace
+	// doubt is the least worth at which a chord is named.
+	doubt      float32
+	inversions bool // it can tell the bass
+}
+
+// Inputs names the feature that the model reads of each medium.
+var Inputs = map[features.Medium]features.ID{features.MIDI: features.Notes, features.Audio: features.Semitones}
+
+func newModel(params *nn.Params, meta meta) *Model {
+	m := &Model{params: params, meta: meta, ears: map[features.Medium]*ear{}}
+	for medium := range Inputs {
+		m.ears[medium] = &ear{build: func() *network { return newNetwork(params.Share(), string(medium), meta.shape) }}
+	}
+	m.ears[features.MIDI].inversions = true
+	m.ears[features.Audio].doubt = 0.5
+	return m
 }
 
 type meta struct {
 	shape
-	// KeyTemperature calibrates the key of a whole piece.
-	KeyTemperature float32 `json:"key_temperature"`
+	Key keyJudge `json:"key"`
 }
 
 // Load reads a weights file, or the bundled model if the path is empty.
 func Load(path string) (*Model, error) {
-	m := &Model{}
-	weights, err := nn.Load(path, bundled, weightsKind, &m.meta)
+	var meta meta
+	weights, err := nn.Load(path, bundled, weightsKind, &meta)
 	if err != nil {
 		return nil, err
 	}
-	if m.meta.Width < 16 || !(m.meta.KeyTemperature > 0) {
-		return nil, errors.New(path + ": the model's settings are out of range")
+	for medium := range Inputs {
+		newNetwork(weights.Params, string(medium), meta.shape)
 	}
-	m.Version, m.params = weights.Version, weights.Params
-	newNetwork(m.params, m.meta.shape)
-	return m, m.params.Err()
+	if err := weights.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if meta.Width < sharedChannels || !(meta.Key.Temperature > 0) {
+		return nil, fmt.Errorf("%s: the model's settings are out of range", path)
+	}
+	m := newModel(weights.Params, meta)
+	m.Version = weights.Version
+	return m, nil
 }
 
 // Encode returns the model's weights file.
 func (m *Model) Encode() ([]byte, error) {
-	return nn.Encode(m.params, nn.Header{Kind: weightsKind, Features: []features.ID{features.Notes}, Meta: m.meta})
+	return nn.Encode(m.params, nn.Header{Kind: weightsKind, Features: []features.ID{features.Notes, features.Semitones}, Meta: m.meta})
 }
 
-func (m *Model) network() *network { return newNetwork(m.params.Share(), m.meta.shape) }
+// Start returns a recogniser of the medium's feature in [Inputs]. A live one answers
+// at once. Any other looks ahead, and so answers late.
+func (m *Model) Start(medium features.Medium, live bool, audience Audience) Recogniser {
+	keys := &keyTracker{audience: audience, judge: &m.meta.Key}
+	switch ear := m.ears[medium]; {
+	case medium == features.Audio && live:
+		return &liveSound{keyTracker: keys, spectra: newSpectra(false), guesser: newGuesser(ear)}
+	case medium == features.Audio:
+		return &soundFile{decoder: newDecoder(ear, keys), spectra: newSpectra(true)}
+	case live:
+		return &liveNotes{keyTracker: keys, stepper: newStepper(false), hands: newHands(), guesser: newGuesser(ear), rest: never, waiting: never}
+	default:
+		return &noteFile{decoder: newDecoder(ear, keys), stepper: newStepper(true), hands: newHands()}
+	}
+}
 
 // Span is a chord and when it holds.
 type Span struct {

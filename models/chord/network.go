@@ -18,17 +18,79 @@ const (
 	outMinor  = qualities + 2
 	outputs   = qualities + 3
 
-	// chordSlots is the length of a row of chords. Slots past a root's qualities are never chosen.
-	chordSlots = 12 * outputs
+	// chordSlots is the length of a row of chords. The network leaves those past a root's qualities empty.
+	chordSlots  = 12 * outputs
+	noChordSlot = qualities
 
 	contextWidth = 32
 )
 
 func chordAt(slot int) music.Chord {
+	if slot == noChordSlot {
+		return music.Chord{}
+	}
 	return music.Chord{Root: music.PitchClass(slot / outputs), Quality: music.Quality(slot%outputs + 1)}
 }
 
-func slotOf(chord music.Chord) int { return int(chord.Root)*outputs + int(chord.Quality) - 1 }
+func slotOf(chord music.Chord) int {
+	if chord.Quality == music.NoChord {
+		return noChordSlot
+	}
+	return int(chord.Root)*outputs + int(chord.Quality) - 1
+}
+
+// step is what the network's input leaves out.
+type step struct {
+	time    float64
+	struck  music.PitchSet
+	silence float64     // when the last note died, if one did before the next step
+	exact   music.Chord // the name by theory, where that overrules the network
+}
+
+// sheet is the network's input for a run of steps.
+type sheet struct {
+	ahead   bool // it may say what comes later
+	steps   []step
+	classes nn.Matrix // a row for each step: classInputs values for each pitch class
+	cues    nn.Matrix // a row for each step
+	dropped int       // steps that have left the front
+}
+
+func newSheet(ahead bool) sheet {
+	s := sheet{ahead: ahead, classes: nn.Matrix{Cols: 12 * classInputs}, cues: nn.Matrix{Cols: cueInputs}}
+	if ahead {
+		const rows = windowSteps + aheadSteps + 1
+		s.steps, s.classes.Data, s.cues.Data = make([]step, 0, rows), make([]float32, 0, rows*12*classInputs), make([]float32, 0, rows*cueInputs)
+	}
+	return s
+}
+
+func (s *sheet) last() *step { return &s.steps[len(s.steps)-1] }
+
+// lastRows returns the last step's input.
+func (s *sheet) lastRows() (*[12 * classInputs]float32, *[cueInputs]float32) {
+	return (*[12 * classInputs]float32)(s.classes.Row(len(s.steps) - 1)), (*[cueInputs]float32)(s.cues.Row(len(s.steps) - 1))
+}
+
+// add appends a step with empty rows.
+func (s *sheet) add(time float64) {
+	s.steps = append(s.steps, step{time: time})
+	for _, m := range [...]*nn.Matrix{&s.classes, &s.cues} {
+		m.Data, m.Rows = append(m.Data, make([]float32, m.Cols)...), m.Rows+1
+	}
+	if _, cues := s.lastRows(); s.ahead {
+		cues[cueAhead] = 1
+	}
+}
+
+// drop forgets the first steps.
+func (s *sheet) drop(n int) {
+	s.dropped += n
+	s.steps = s.steps[:copy(s.steps, s.steps[n:])]
+	for _, m := range [...]*nn.Matrix{&s.classes, &s.cues} {
+		m.Data, m.Rows = m.Data[:copy(m.Data, m.Data[n*m.Cols:])], m.Rows-n
+	}
+}
 
 // shape is a network's size.
 type shape struct {
@@ -49,14 +111,14 @@ type network struct {
 	bass, keys      nn.Matrix
 }
 
-func newNetwork(p *nn.Params, s shape) *network {
+func newNetwork(p *nn.Params, name string, s shape) *network {
 	n := &network{
-		embed: circular{w: p.Add("embed", 12*classInputs, s.Width, nn.FanIn(4))},
-		bias:  nn.NewDense(p, "bias", cueInputs, s.Width, nn.Linear),
-		head:  nn.NewDense(p, "head", s.Width, outputs, nn.Linear),
+		embed: circular{w: p.Add(name+".embed", 12*classInputs, s.Width, nn.FanIn(4))},
+		bias:  nn.NewDense(p, name+".bias", cueInputs, s.Width, nn.Linear),
+		head:  nn.NewDense(p, name+".head", s.Width, outputs, nn.Linear),
 	}
 	for i, reverse := range s.Reverse {
-		n.memories = append(n.memories, newMemory(p, "memory"+strconv.Itoa(i), s.Width, reverse))
+		n.memories = append(n.memories, newMemory(p, name+".memory"+strconv.Itoa(i), s.Width, reverse))
 	}
 	return n
 }
@@ -131,23 +193,26 @@ func (s scores) normalise() {
 	}
 }
 
-// kinWeight is what naming the right root and third is worth, where the whole name is worth 1.
-const kinWeight = 2
+// Naming a chord exactly is worth 1. These are the further worths of the right root, and of the right mode as well.
+const rootWorth, modeWorth = 1, 1
 
-// credit turns the chords' probabilities into the expected worth of naming each.
-func credit(chords []float32) {
+// credit turns the chords' probabilities into the expected worth of naming each, and sets that of naming none.
+func credit(chords []float32, noChord float32) {
 	for root := range 12 {
 		p := (*[outputs]float32)(chords[root*outputs:])
-		share := func(a, b, c music.Quality) {
-			kin := kinWeight * (p[a-1] + p[b-1] + p[c-1])
-			p[a-1], p[b-1], p[c-1] = p[a-1]+kin, p[b-1]+kin, p[c-1]+kin
+		sum := rootWorth * kernel.Sum(p[:])
+		for _, kin := range [...][3]music.Quality{
+			{music.Major, music.Dominant7, music.Major7}, {music.Minor, music.Minor7, music.MinorMajor7},
+		} {
+			a, b, c := &p[kin[0]-1], &p[kin[1]-1], &p[kin[2]-1]
+			mode := modeWorth * (*a + *b + *c)
+			*a, *b, *c = *a+mode, *b+mode, *c+mode
 		}
-		share(music.Major, music.Dominant7, music.Major7)
-		share(music.Minor, music.Minor7, music.MinorMajor7)
-		share(music.Diminished, music.HalfDiminished7, music.Diminished7)
-		share(music.Sus2, music.Sus4, music.Dominant7Sus4)
-		p[music.Augmented-1] *= 1 + kinWeight
+		for q := range qualities {
+			p[q] += sum
+		}
 	}
+	chords[noChordSlot] = noChord
 }
 
 // best returns the place of the greatest value.

@@ -16,11 +16,9 @@ func TestGradients(t *testing.T) {
 		l := newLearner(params, shape{Width: 16, Reverse: []bool{false, true, false}})
 		p := exercise(rng, 4).excerpt(0, 6)
 		p.keys = labels[music.Key]{{0, 100, music.Key{Tonic: 2}}}
-		lesson := newLesson(p, variation{stretch: 1}, ahead, rng)
+		lesson := noteLesson(p, variation{stretch: 1}, ahead, rng)
 		if err := nn.CheckGradients(params, func() float64 {
-			loss := l.loss(lesson)
-			l.network.backward(l.grad)
-			return loss.Sum
+			return l.learn(lesson).Sum
 		}); err != nil {
 			t.Errorf("ahead %v: %v", ahead, err)
 		}
@@ -29,8 +27,8 @@ func TestGradients(t *testing.T) {
 
 func TestTransposingTheInputTransposesTheScores(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	n := newNetwork(nn.NewParams(1), shape{Width: 16, Reverse: []bool{false, true}})
-	l := newLesson(exercise(rng, 20), variation{stretch: 1}, true, rng)
+	n := newNetwork(nn.NewParams(1), "test", shape{Width: 16, Reverse: []bool{false, true}})
+	l := noteLesson(exercise(rng, 20), variation{stretch: 1}, true, rng)
 	var plain, moved nn.Matrix
 	plain.Join(n.forward(l.classes, l.cues, true, n.newState()).keys)
 	var low, high nn.Matrix

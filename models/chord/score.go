@@ -48,7 +48,7 @@ func (t Truth) Score(report *engine.Report) (s Score) {
 			s.MajorMinor.Count(root && modeOf(named.Quality) == mode, seconds)
 		}
 	})
-	overlaps(t.keys, held(report.Timeline, KeyOutput, parseKey), func(truth, named music.Key, found bool, seconds float64) {
+	overlaps(t.keys, held(report.Timeline, KeyOutput, music.ParseKey), func(truth, named music.Key, found bool, seconds float64) {
 		s.LocalKey.Count(found && named == truth, seconds)
 	})
 	if key, labelled := t.keys.longest(); labelled {

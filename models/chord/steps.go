@@ -5,7 +5,6 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/models/nn"
 )
 
 // The network takes a step for each group of notes that begin together, and
@@ -63,22 +62,10 @@ func (k *keyboard) apply(change features.NoteChange) {
 	}
 }
 
-// step is what the network's row leaves out.
-type step struct {
-	time    float64
-	struck  music.PitchSet
-	silence float64     // when the last note died, if one did before the next step
-	exact   music.Chord // the name by theory, where that overrules the network
-}
-
 // stepper turns note changes into the network's input. The last step stays open to revision until the next begins.
 type stepper struct {
 	keyboard
-	ahead   bool
-	steps   []step
-	classes nn.Matrix // a row for each step: classInputs values for each pitch class
-	cues    nn.Matrix // a row for each step
-	dropped int       // steps that have left the front
+	sheet
 
 	notes [128]struct {
 		start, end float64
@@ -95,13 +82,11 @@ type stepper struct {
 }
 
 func newStepper(ahead bool) *stepper {
-	s := &stepper{ahead: ahead, classes: nn.Matrix{Cols: 12 * classInputs}, cues: nn.Matrix{Cols: cueInputs}}
+	s := &stepper{sheet: newSheet(ahead)}
 	s.usual.gap, s.usual.lowest = 0.3, 55
 	s.pulses = [4]float64{-1e3, -1e4, -1e5, -1e6}
 	return s
 }
-
-func (s *stepper) last() *step { return &s.steps[len(s.steps)-1] }
 
 // hear takes the next change, and reports whether it begins a step.
 func (s *stepper) hear(change features.NoteChange) (begins bool) {
@@ -131,7 +116,7 @@ func (s *stepper) hear(change features.NoteChange) (begins bool) {
 	case damped:
 		s.damped++
 	}
-	if len(s.steps) > 0 && s.sounding == (music.PitchSet{}) {
+	if len(s.steps) > 0 && isEmpty(s.sounding) {
 		s.last().silence = change.Time
 	}
 	return begins
@@ -148,15 +133,8 @@ func (s *stepper) begin(time, gap float64) {
 		cues := s.cues.Row(len(s.steps) - 1)
 		cues[cueNextGap], cues[cueNextGapRatio] = squash(float32(gap), 0.3), squash(float32(gap), s.usual.gap)
 	}
-	s.steps = append(s.steps, step{time: time})
-	addRow(&s.classes)
-	addRow(&s.cues)
+	s.add(time)
 	s.open, s.gap, s.velocity = true, gap, 0
-}
-
-func addRow(m *nn.Matrix) {
-	m.Data = append(m.Data, make([]float32, m.Cols)...)
-	m.Rows++
 }
 
 func (s *stepper) setLength(pitch music.Pitch, seconds float32) {
@@ -202,8 +180,9 @@ func (s *stepper) nextProfile() (profile [12]float32) {
 
 // describe writes the open step's row from what has been heard so far.
 func (s *stepper) describe() {
-	s.describeClasses((*[12 * classInputs]float32)(s.classes.Row(len(s.steps) - 1)))
-	s.describeCues((*[cueInputs]float32)(s.cues.Row(len(s.steps) - 1)))
+	classes, cues := s.lastRows()
+	s.describeClasses(classes)
+	s.describeCues(cues)
 }
 
 func (s *stepper) describeClasses(row *[12 * classInputs]float32) {
@@ -260,18 +239,6 @@ func (s *stepper) describeCues(cues *[cueInputs]float32) {
 	cues[cueOnPulse] = max(agreement(since, period), agreement(since, s.pulses[1]-s.pulses[2]))
 	cues[cueOnHalfPulse] = agreement(2*since, period)
 	cues[cueOnDoublePulse] = max(agreement(since, 2*period), agreement(now.time-s.pulses[1], s.pulses[1]-s.pulses[3]))
-	if s.ahead {
-		cues[cueAhead] = 1
-	}
-}
-
-// drop forgets the first steps.
-func (s *stepper) drop(n int) {
-	s.dropped += n
-	s.steps = s.steps[:copy(s.steps, s.steps[n:])]
-	for _, m := range [...]*nn.Matrix{&s.classes, &s.cues} {
-		m.Data, m.Rows = m.Data[:copy(m.Data, m.Data[n*m.Cols:])], m.Rows-n
-	}
 }
 
 // squash is like the logarithm of value / middle, but stays between -2 and 2.

@@ -147,7 +147,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"no header row with: path": {"manifest.csv": "name,label\na.mid,x\n"},
 		"line 2 has no path":       {"manifest.csv": "path,label\n,x\n"},
 		"two columns":              {"manifest.csv": "path,Label,label\na.mid,x,y\n"},
-		"damaged archive":           {"s.tar.gz": "this is not an archive"},
+		"damaged archive":          {"s.tar.gz": "this is not an archive"},
 	} {
 		if _, err := Open(content.folder(t)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

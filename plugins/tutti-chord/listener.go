@@ -5,12 +5,14 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/chord"
 )
 
-const tooLittle = "too few different notes"
+// tooLittle is the reason to abstain, for each medium.
+var tooLittle = map[features.Medium]string{features.MIDI: "too few different notes", features.Audio: "no harmony in the sound"}
 
 // listener turns what a recogniser hears into predictions.
 type listener struct {
@@ -26,11 +28,7 @@ type listener struct {
 
 func newListener(model *chord.Model, board *fretboard, session sdk.Session) *listener {
 	l := &listener{session: session, strummer: board.newStrummer(), seconds: map[music.Chord]float64{}}
-	if session.Live {
-		l.recogniser = model.Live(l)
-	} else {
-		l.recogniser = model.File(l)
-	}
+	l.recogniser = model.Start(session.Medium, session.Live, l)
 	return l
 }
 
@@ -60,10 +58,11 @@ func (l *listener) Chord(span chord.Span) {
 	for pitch := range span.Pitches.All() {
 		l.pitches = append(l.pitches, int(pitch))
 	}
-	l.answers.Add(sdk.Prediction{
-		Output: chord.ChordOutput, Time: span.Start, End: span.End,
-		Label: span.Chord.String(), Display: span.Chord.Display(span.Key), Pitches: l.pitches,
-	})
+	p := sdk.Prediction{Output: chord.ChordOutput, Time: span.Start, End: span.End, Abstain: "no chord"}
+	if span.Chord.Quality != music.NoChord {
+		p.Label, p.Display, p.Pitches, p.Abstain = span.Chord.String(), span.Chord.Display(span.Key), l.pitches, ""
+	}
+	l.answers.Add(p)
 	l.strummer.strum(span.Chord, span.Start, span.End, l.answers)
 }
 
@@ -74,14 +73,17 @@ func (l *listener) Key(time float64, probabilities *chord.Keys) {
 }
 
 func (l *listener) summarise() {
+	shares := sdk.Prediction{Output: chord.ChordOutput, Abstain: tooLittle[l.session.Medium]}
+	key := sdk.Prediction{Output: chord.KeyOutput, Abstain: shares.Abstain}
 	keys, known := l.recogniser.Key()
-	if !known || len(l.seconds) == 0 {
-		l.answers.Summarise(sdk.Prediction{Output: chord.ChordOutput, Abstain: tooLittle})
-		l.answers.Summarise(sdk.Prediction{Output: chord.KeyOutput, Abstain: tooLittle})
-		return
+	if len(l.seconds) > 0 {
+		shares = l.shares(keys.Best())
 	}
-	l.answers.Summarise(l.shares(keys.Best()))
-	l.answers.Summarise(sdk.Prediction{Output: chord.KeyOutput, Probabilities: keys[:]})
+	if known {
+		key.Probabilities, key.Abstain = keys[:], ""
+	}
+	l.answers.Summarise(shares)
+	l.answers.Summarise(key)
 }
 
 // shares gives each chord's share of the time that had a chord, greatest first.

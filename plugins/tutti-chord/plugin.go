@@ -30,7 +30,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 	return &sdk.Model{
 		Spec: sdk.Spec{
 			Version: model.Version + "+" + board.network.Version(),
-			Inputs:  []sdk.Input{{Medium: features.MIDI, Features: []features.ID{features.Notes}}},
+			Inputs:  []sdk.Input{input(features.MIDI), input(features.Audio)},
 			Outputs: append([]sdk.Output{
 				{ID: chord.ChordOutput, Title: "Chord", Kind: sdk.Class, Hint: &sdk.Hint{Show: sdk.Headline}},
 				keyOutput(),
@@ -38,6 +38,10 @@ func load(options sdk.Options) (*sdk.Model, error) {
 		},
 		Start: func(session sdk.Session) sdk.Listener { return newListener(model, board, session) },
 	}, nil
+}
+
+func input(medium features.Medium) sdk.Input {
+	return sdk.Input{Medium: medium, Features: []features.ID{chord.Inputs[medium]}}
 }
 
 func keyOutput() sdk.Output {

@@ -11,7 +11,7 @@ import (
 
 type trainVerb struct {
 	dataset.TrainFlags
-	Steps int `default:"20000" help:"Steps of learning, each on six excerpts."`
+	Steps int `default:"30000" help:"Steps of learning, each on four excerpts as notes and two as sound."`
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {

@@ -1,0 +1,248 @@
+package chord
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
+)
+
+// transcript is an Audience that keeps what it is told.
+type transcript struct {
+	spans []Span
+	keys  []Keys
+}
+
+func (t *transcript) Chord(span Span)           { t.spans = append(t.spans, span) }
+func (t *transcript) Key(_ float64, keys *Keys) { t.keys = append(t.keys, *keys) }
+
+// at returns the chord that had been named by a time.
+func (t *transcript) at(time float64) (chord music.Chord) {
+	for _, span := range t.spans {
+		if span.Start <= time+1e-9 {
+			chord = span.Chord
+		}
+	}
+	return chord
+}
+
+// names lists the chords as they are shown, without repeats.
+func (t *transcript) names() string {
+	var names []string
+	for _, span := range t.spans {
+		if span.Chord.Quality != music.NoChord {
+			names = append(names, span.Chord.Display(span.Key))
+		}
+	}
+	return strings.Join(slices.Compact(names), " ")
+}
+
+// press plays keys some seconds apart and lifts them together. It returns the time of the last.
+func (p *piece) press(start, apart, end float64, pitches ...music.Pitch) float64 {
+	for i, pitch := range pitches {
+		p.notes = append(p.notes, music.Note{Start: start + float64(i)*apart, End: end, Pitch: pitch, Velocity: 80})
+	}
+	return start + float64(len(pitches)-1)*apart
+}
+
+// run plays notes one after another.
+func (p *piece) run(start, each float64, pitches ...music.Pitch) {
+	for i, pitch := range pitches {
+		p.press(start+float64(i)*each, 0, start+(float64(i)+0.9)*each, pitch)
+	}
+}
+
+func listen(m *Model, p *piece, live bool) *transcript {
+	t, changes := &transcript{}, p.changes()
+	m.Start(features.MIDI, live, t).Hear(changes, changes.Times[changes.Len()-1], true)
+	return t
+}
+
+// voicing returns a chord in close position over its bass.
+func voicing(chord music.Chord) (pitches []music.Pitch) {
+	for pitch := range music.Pitch(12) {
+		if pitch += 48 + music.Pitch(chord.BassClass()); chord.Classes().Has(pitch.Class()) {
+			pitches = append(pitches, pitch)
+		}
+	}
+	return pitches
+}
+
+func TestEveryBlockChordInAnyOrder(t *testing.T) {
+	var chords []music.Chord
+	for quality := music.Major; quality <= music.Major9; quality++ {
+		for root := range music.PitchClass(12) {
+			for class := range quality.Intervals().All() {
+				chords = append(chords, music.Chord{Root: root, Quality: quality, Bass: uint8(class)})
+			}
+		}
+	}
+	m, rng := bundledModel(t), rand.New(rand.NewPCG(1, 1))
+	for name, way := range map[string]struct {
+		every, apart, held float64
+		pedal              string
+	}{
+		"together":        {every: 0.5, held: 0.4},
+		"as a machine":    {every: 0.004, apart: 0.0002, held: 0.003},
+		"uneven":          {every: 0.6, apart: 0.012, held: 0.5},
+		"rolled":          {every: 1, apart: 0.06, held: 0.9},
+		"rolled slowly":   {every: 1.5, apart: 0.15, held: 1.4},
+		"staccato":        {every: 0.2, apart: 0.005, held: 0.06},
+		"pedal held":      {every: 0.6, apart: 0.012, held: 0.3, pedal: "held"},
+		"pedal changed":   {every: 0.6, apart: 0.012, held: 0.3, pedal: "changed"},
+		"after long gaps": {every: 4, apart: 0.012, held: 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			rng.Shuffle(len(chords), func(i, j int) { chords[i], chords[j] = chords[j], chords[i] })
+			p, complete := &piece{}, make([]float64, len(chords))
+			if way.pedal != "" {
+				p.pedals = append(p.pedals, pedal(0, true))
+			}
+			for i, chord := range chords {
+				start, pitches := 1+float64(i)*way.every, voicing(chord)
+				rng.Shuffle(len(pitches), func(i, j int) { pitches[i], pitches[j] = pitches[j], pitches[i] })
+				if complete[i] = p.press(start, way.apart, start+way.held, pitches...); way.pedal == "changed" {
+					p.pedals = append(p.pedals, pedal(start+0.03, false), pedal(start+0.15, true))
+				}
+			}
+			for _, live := range []bool{true, false} {
+				if !live && way.every < stepSeconds {
+					continue
+				}
+				heard, wrong := listen(m, p, live), []string(nil)
+				for i, chord := range chords {
+					want, _ := music.NameClasses(chord.Classes(), chord.BassClass())
+					if got := heard.at(complete[i]); got != want {
+						wrong = append(wrong, fmt.Sprintf("%v as %v", want, got))
+					}
+				}
+				if len(wrong) > 0 {
+					t.Errorf("live %v: %d wrong, such as %s", live, len(wrong), wrong[0])
+				}
+				if changes := len(strings.Fields(heard.names())); !live && changes > len(chords) {
+					t.Errorf("%d chords got %d names", len(chords), changes)
+				}
+			}
+		})
+	}
+}
+
+func TestPlaying(t *testing.T) {
+	const c3, c, d, e, f, g, a, b = 48, 60, 62, 64, 65, 67, 69, 71
+	blocks := func(chords ...[]music.Pitch) func(*piece) {
+		return func(p *piece) {
+			for i, pitches := range chords {
+				p.press(float64(i), 0, float64(i)+0.9, pitches...)
+			}
+		}
+	}
+	type pitches = []music.Pitch
+	m := bundledModel(t)
+	for _, test := range []struct {
+		name       string
+		play       func(*piece)
+		live, file string // the file's names, if they differ
+	}{
+		{name: "the simplest name", play: blocks(pitches{e, a, c + 12}), live: "Am/E"},
+		{name: "a sixth", play: blocks(pitches{c, e, g, a}, pitches{a - 12, c, e, g}), live: "C6 Am7"},
+		{name: "no fifth", play: blocks(pitches{c3, e, b - 1}, pitches{c3, e, b, d + 12}), live: "C7 Cmaj9"},
+		{name: "the bass decides", play: blocks(pitches{c, f, g}, pitches{f, g, c + 12}, pitches{e, g + 1, c + 12}), live: "Csus4 Fsus2 Eaug"},
+		{name: "sharps", play: blocks(pitches{e, g + 1, b}, pitches{a - 12, c + 1, e}, pitches{b - 12, d + 1, f + 1}, pitches{g - 11, b - 12, d + 1}), live: "E A B G#m"},
+		{name: "flats", play: blocks(pitches{e - 1, g, b - 1}, pitches{a - 1, c + 12, e + 11}, pitches{d - 1, f, a - 1}), live: "Eb Ab Db"},
+		{name: "a fifth", play: blocks(pitches{c3, g - 12}), live: "C5"},
+		{name: "one note", play: func(p *piece) { p.run(0, 0.5, c, c, c3, c) }},
+		{name: "rolled", play: func(p *piece) { p.press(0, 0.1, 2, c, e, g, b, d+12) }, live: "C Cmaj7 Cmaj9", file: "Cmaj9"},
+		{name: "let go a key at a time", live: "C7", play: func(p *piece) {
+			for i, pitch := range []music.Pitch{c, e, g, b - 1} {
+				p.press(0, 0, 1+0.08*float64(i), pitch)
+			}
+		}},
+		{name: "legato", live: "C Dm G7", play: func(p *piece) {
+			p.press(0, 0, 1.1, c, e, g)
+			p.press(1, 0, 2.1, d, f, a)
+			p.press(2, 0, 3, g-12, b-12, d+12, f+12)
+		}},
+		{name: "a common note held", live: "C F/C C", play: func(p *piece) {
+			p.press(0, 0, 3, c)
+			blocks(pitches{e, g}, pitches{f, a}, pitches{e, g})(p)
+		}},
+		{name: "broken", live: "C", play: func(p *piece) { p.run(0, 0.2, c, e, g, c+12, g, e, c, e, g, c+12, g, e, c) }},
+		{name: "Alberti bass", live: "Am", play: func(p *piece) { p.run(0, 0.2, slices.Repeat(pitches{a - 12, e, c, e}, 4)...) }},
+		{name: "broken under the pedal", live: "C Cmaj7", file: "Cmaj7", play: func(p *piece) {
+			p.run(0, 0.25, c, e, g, b)
+			p.pedals = append(p.pedals, pedal(0, true), pedal(3, false))
+		}},
+		{name: "the pedal changed after the next note", live: "C Cmaj7 Am Am7", file: "Cmaj7 Am7", play: func(p *piece) {
+			p.run(0, 0.25, c, e, g, b, c, e, g, b, a-12, c, e, g, a-12, c, e, g)
+			p.pedals = append(p.pedals, pedal(0, true), pedal(2.06, false), pedal(2.15, true), pedal(4, false))
+		}},
+		{name: "a pedalled bass", live: "Am7", play: func(p *piece) {
+			p.press(0, 0, 0.2, a-24)
+			p.press(0.5, 0, 0.8, c, e, g)
+			p.pedals = append(p.pedals, pedal(0, true), pedal(2, false))
+		}},
+		{name: "uneven keys under the pedal", live: "C G", play: func(p *piece) {
+			p.press(0, 0.01, 0.5, c, e, g)
+			p.press(1, 0.01, 1.5, b, d+12, g)
+			p.pedals = append(p.pedals, pedal(0, true), pedal(2, false))
+		}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			p := &piece{}
+			test.play(p)
+			if got := listen(m, p, true).names(); got != test.live {
+				t.Errorf("live: got %q, want %q", got, test.live)
+			}
+			if got, want := listen(m, p, false).names(), cmp.Or(test.file, test.live); got != want {
+				t.Errorf("file: got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestAMelodyDoesNotRenameItsChord(t *testing.T) {
+	p := &piece{}
+	for bar := range 4 {
+		p.press(2*float64(bar), 0, 2*float64(bar)+1.95, 48, 52, 55)
+		p.run(2*float64(bar), 0.25, 72, 74, 76, 77, 79, 77, 76, 74)
+	}
+	m := bundledModel(t)
+	if got := listen(m, p, false).names(); got != "C" {
+		t.Errorf("file: got %q", got)
+	}
+	heard := listen(m, p, true)
+	for time := 2.0; time < 8; time += 0.25 {
+		if got := heard.at(time + 0.1); got.String() != "C:maj" {
+			t.Errorf("live: got %v at %v s", got, time)
+		}
+	}
+}
+
+func TestABlockChordAfterAMelodyIsExact(t *testing.T) {
+	p := &piece{}
+	p.run(0, 0.25, 60, 62, 64, 65, 67, 69, 71, 72)
+	first, second := p.press(2.5, 0.01, 3.4, 53, 57, 60, 62), p.press(3.5, 0.01, 4.5, 55, 59, 65, 69)
+	for _, live := range []bool{true, false} {
+		heard := listen(bundledModel(t), p, live)
+		if got := heard.at(first).String() + " " + heard.at(second).String(); got != "F:maj6 G:9" {
+			t.Errorf("live %v: got %s", live, got)
+		}
+	}
+}
+
+func TestASilenceEndsTheChord(t *testing.T) {
+	p := &piece{}
+	p.press(0, 0, 1, 60, 64, 67)
+	p.press(10, 0, 11, 60, 64, 67)
+	if heard := listen(bundledModel(t), p, true); heard.at(2).Quality != music.Major || heard.at(4).Quality != music.NoChord {
+		t.Errorf("live: got %v", heard.spans)
+	}
+	if spans := listen(bundledModel(t), p, false).spans; len(spans) != 2 || spans[0].End != 1 || spans[1].Start != 10 {
+		t.Errorf("file: got %v", spans)
+	}
+}
