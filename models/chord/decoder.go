@@ -51,11 +51,11 @@ func (d *decoder) finish(s *sheet, end float64) {
 
 // name settles the first steps of a window that ends at a time, and drops them.
 func (d *decoder) name(s *sheet, settled, window int, end float64) {
-	w, _ := d.ear.spare.Get().(*workspace)
-	if w == nil {
-		w = &workspace{network: d.ear.build()}
+	w := <-d.ear.spare
+	defer func() { d.ear.spare <- w }()
+	if w.network == nil {
+		w.network = d.ear.build()
 	}
-	defer d.ear.spare.Put(w)
 	if d.state.Data == nil {
 		d.state = w.network.newState()
 	}

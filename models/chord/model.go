@@ -8,7 +8,7 @@ package chord
 import (
 	_ "embed" // for the weights
 	"fmt"
-	"sync"
+	"runtime"
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
@@ -34,7 +34,8 @@ type Model struct {
 // ear is the network for one medium.
 type ear struct {
 	build func() *network
-	spare sync.Pool // of *workspace
+	// spare holds a workspace for each core, since more could not be busy at once.
+	spare chan *workspace
 	// doubt is the least worth at which a chord is named.
 	doubt      float32
 	inversions bool // it can tell the bass
@@ -46,7 +47,12 @@ var Inputs = map[features.Medium]features.ID{features.MIDI: features.Notes, feat
 func newModel(params *nn.Params, meta meta) *Model {
 	m := &Model{params: params, meta: meta, ears: map[features.Medium]*ear{}}
 	for medium := range Inputs {
-		m.ears[medium] = &ear{build: func() *network { return newNetwork(params.Share(), string(medium), meta.shape) }}
+		e := &ear{spare: make(chan *workspace, runtime.GOMAXPROCS(0))}
+		e.build = func() *network { return newNetwork(params.Share(), string(medium), meta.shape) }
+		for range cap(e.spare) {
+			e.spare <- &workspace{}
+		}
+		m.ears[medium] = e
 	}
 	m.ears[features.MIDI].inversions = true
 	m.ears[features.Audio].doubt = 0.5
