@@ -33,7 +33,8 @@ var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // Read returns the rows that are not empty, with their cells trimmed. The text
 // is UTF-8, or UTF-16 with a byte-order mark. Commas, semicolons, tabs or bars part the cells.
 func Read(r io.Reader) ([]sdk.Row, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxBytes+1))
+	valid := transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder())
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, valid), MaxBytes+1))
 	if err != nil {
 		return nil, err
 	}

@@ -40,6 +40,14 @@ func TestEveryWayOfSavingGivesTheSameCells(t *testing.T) {
 	}
 }
 
+func TestCellsAreValidText(t *testing.T) {
+	for _, mark := range []string{"", "\uFEFF"} {
+		if got := cells(t, mark+"Jos\xe9,1\n"); got[0][0] != "Jos\uFFFD" {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestRowsKeepTheirLineNumbers(t *testing.T) {
 	rows, err := Read(strings.NewReader("My songs, 2026\n\na;b\n\"two\nlines\";2\n3;4\n"))
 	if err != nil || len(rows) != 4 || rows[1].Line != 3 || rows[3].Line != 6 || len(rows[3].Cells) != 2 {
