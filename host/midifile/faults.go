@@ -28,6 +28,7 @@ const (
 	badKeySignature
 	badMeta
 	stuckNote
+	lateEvent
 	faultKinds
 )
 
@@ -54,6 +55,7 @@ var faultTexts = [faultKinds]string{
 	badKeySignature: "ignored an impossible key signature",
 	badMeta:         "ignored an impossible channel prefix, port or SMPTE offset",
 	stuckNote:       "a note is never released; it ends with its track",
+	lateEvent:       "a track ends over a day after the start; ignored all after the last note",
 }
 
 // faults counts each kind, so that warnings are few however bad the file.

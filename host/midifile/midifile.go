@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/tutti-midi/tutti/host/music"
@@ -103,5 +104,25 @@ func Decode(data []byte) (*File, error) {
 		}
 	}
 	defer p.recycle()
-	return p.finish(), nil
+	if p.duration <= MaxSeconds {
+		return p.finish(), nil
+	}
+	p.faults[lateEvent]++
+	return p.finish().withoutLateEvents()
+}
+
+// withoutLateEvents ends an overlong file with its last note. One wild delta
+// time, often on the end of a track, does not make the music too long.
+func (f *File) withoutLateEvents() (*File, error) {
+	f.Duration, f.Take = 0, nil
+	for _, n := range f.Notes {
+		f.Duration = max(f.Duration, n.End)
+	}
+	if f.Duration > MaxSeconds {
+		return nil, errTooLong
+	}
+	f.Controls = slices.DeleteFunc(f.Controls, func(e music.Event) bool { return e.Time > f.Duration })
+	f.Grid.Tempos = slices.DeleteFunc(f.Grid.Tempos, func(t music.Tempo) bool { return t.Time > f.Duration })
+	f.Grid.Metres = slices.DeleteFunc(f.Grid.Metres, func(m music.Metre) bool { return m.Time > f.Duration })
+	return f, nil
 }

@@ -90,7 +90,7 @@ func (p *player) playTogether(tracks [][]byte) error {
 		switch {
 		case len(p.notes) > MaxNotes:
 			return errTooManyNotes
-		case time > MaxSeconds || c.tick > maxTick:
+		case c.tick > maxTick, time > MaxSeconds && len(p.notes) > 0 && p.notes[len(p.notes)-1].Start > MaxSeconds:
 			return errTooLong
 		case !more:
 			turns = turns.withoutFirst()

@@ -65,6 +65,8 @@ var rules = []struct{ name, file, notes, warning string }{
 	{"no beats in a bar", single("00 ff5804 00021808" + middleC), "60@0-0.5", "time signature"},
 	{"five-byte delta", single("00 903c50 8080808064 803c00"), "60@0-0.5", "delta"},
 	{"impossible delta", single(middleC + "ffffffffff7f 903e50 64 803e00"), "60@0-0.5 62@0.5-1", "delta"},
+	{"wild delta on the end of a track", header(0, 1) + track(middleC+"ffffff7f ff2f00"), "60@0-0.5", "over a day"},
+	{"wild delta in the tempo track", pair(1, "ffffff7f ff5103 0f4240 00 b00764", middleC), "60@0-0.5", "over a day"},
 
 	// Chunks.
 	{"long header", "4d546864 00000008 0000 0001 0064 0000" + track(middleC+end), "60@0-0.5", ""},
@@ -178,6 +180,7 @@ func TestRefusals(t *testing.T) {
 		"4d546864 00000004 0000 0001" + track(end): midifile.ErrNotMIDI,
 		"4d546864 00000006 0000 0001 0000":         midifile.ErrTimeBase,
 		"4d546864 00000006 0000 0001 e700":         midifile.ErrTimeBase,
+		single("00 903c50 ffffff7f 803c00"):        midifile.ErrTooLarge,
 		"4d546864 00000006 0000 0001 ff28":         midifile.ErrTimeBase,
 	} {
 		if _, err := midifile.Decode(unhex(file)); !errors.Is(err, want) {
