@@ -58,6 +58,10 @@ const (
 	restDuration = 5 * time.Minute
 )
 
+// maxStarts is how often a restart is tried. A process that dies before it
+// hears a piece should not use up that piece's tries.
+const maxStarts = 3
+
 // Launch starts a plugin and loads its model.
 func (c Config) Launch(instance Instance) (*engine.Plugin, error) {
 	launch := c.launch
@@ -126,6 +130,9 @@ func (s *supervised) restart() error {
 	}
 	s.countHang(s.conn.failure())
 	conn, err := connect(s.instance, s.config)
+	for try := 1; err != nil && !errors.Is(err, errHung) && try < maxStarts; try++ {
+		conn, err = connect(s.instance, s.config)
+	}
 	if err != nil {
 		s.countHang(err)
 		return &engine.LostError{Cause: fmt.Errorf("it did not restart: %w", err)}

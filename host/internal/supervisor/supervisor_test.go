@@ -103,6 +103,25 @@ func TestAFileStartsOverOrWaits(t *testing.T) {
 	}
 }
 
+func TestDyingDuringARestartCostsThePieceNothing(t *testing.T) {
+	folder := fake.Install(t, "fake")
+	// Its second to fifth starts fail.
+	script := `cd "$(dirname "$0")"; echo >>starts; case $(($(wc -l <starts))) in [2-5]) kill -9 $$;; esac; exec ./tutti-fake`
+	path := filepath.Join(folder, "frail")
+	if err := os.WriteFile(path, []byte(script), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	options := sdk.Options{"fault": "crash", "once": filepath.Join(folder, "once")}
+	plugin, err := DefaultConfig.Launch(Instance{Name: "frail", Path: path, Interpreter: "sh", Options: options})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer plugin.Runner.Close()
+	if report, err := engine.New(plugin).Classify(t.Context(), tune(60, fake.Trigger), engine.Options{}); err != nil || count(report.Summary, "frail") != 2 {
+		t.Errorf("got %v, %v", report, err)
+	}
+}
+
 func TestAPieceThatCrashesAPluginSparesItsNeighbours(t *testing.T) {
 	e := launch(t, sdk.Options{"fault": "crash"})
 	var pieces sync.WaitGroup
