@@ -142,6 +142,8 @@ func TestPredictionsAreCheckedAndWritten(t *testing.T) {
 		{number, sdk.Prediction{Time: 9, Abstain: "silence"}, `{"plugin":"probe","output":"out","time":9,"abstain":"silence"}`},
 		{class, sdk.Prediction{Time: 4, End: 6, Probabilities: []float32{0.25, 0.75, 1e-6}}, `"time":4,"end":6,"label":"b","display":"B","probabilities":{"b":0.75,"a":0.25}}`},
 		{sdk.Output{ID: "out", Kind: sdk.Class}, sdk.Prediction{Labels: []string{"x"}, Probabilities: []float32{1}}, `"label":"x","probabilities":{"x":1}}`},
+		{sdk.Output{ID: "out", Kind: sdk.Class}, sdk.Prediction{Labels: []string{"x"}, Names: []string{"X"}, Probabilities: []float32{1}}, `"label":"x","display":"X"`},
+		{sdk.Output{ID: "out", Kind: sdk.Class}, sdk.Prediction{Labels: []string{"x"}, Names: []string{"X", "Y"}}, "2 names for 1 labels"},
 		{sdk.Output{ID: "out", Kind: sdk.Point}, sdk.Prediction{Y: -0.5}, `"x":0,"y":-0.5}`},
 		{number, sdk.Prediction{Value: nan}, "not a finite number"},
 		{class, sdk.Prediction{Probabilities: []float32{1, 0, float32(nan)}}, "NaN is not between 0 and 1"},

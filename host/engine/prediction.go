@@ -13,7 +13,7 @@ import (
 // smallestProbability is the least that Ranked and JSON mention.
 const smallestProbability = 0.0001
 
-// Prediction is a plugin's checked answer. For a class, Label is set and Labels matches Probabilities.
+// Prediction is a plugin's checked answer. For a class, Label is set and Labels and any Names match Probabilities.
 type Prediction struct {
 	sdk.Prediction
 	Plugin  string
@@ -44,8 +44,8 @@ func (p *Prediction) Ranked() []Choice {
 			continue
 		}
 		choice := Choice{Label: p.Labels[i], Name: p.Labels[i], Probability: float64(probability)}
-		if len(p.Of.Names) > 0 {
-			choice.Name = p.Of.Names[i]
+		if len(p.Names) > 0 {
+			choice.Name = p.Names[i]
 		}
 		ranked = append(ranked, choice)
 	}

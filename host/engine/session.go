@@ -164,7 +164,10 @@ func (p *Prediction) complete() error {
 func (p *Prediction) completeClass() error {
 	declared := len(p.Of.Labels) > 0
 	if declared {
-		p.Labels = p.Of.Labels
+		p.Labels, p.Names = p.Of.Labels, p.Of.Names
+	}
+	if len(p.Names) > 0 && len(p.Names) != len(p.Labels) {
+		return fmt.Errorf("there are %d names for %d labels", len(p.Names), len(p.Labels))
 	}
 	if len(p.Probabilities) > 0 {
 		best, err := checkProbabilities(p.Probabilities, len(p.Labels))
@@ -179,8 +182,8 @@ func (p *Prediction) completeClass() error {
 		return errors.New("a class needs a label, probabilities or a reason to abstain")
 	case declared && index < 0:
 		return fmt.Errorf("%.40q is not one of its labels", p.Label)
-	case declared && len(p.Of.Names) > 0:
-		p.Display = cmp.Or(p.Display, p.Of.Names[index])
+	case index >= 0 && len(p.Names) > 0:
+		p.Display = cmp.Or(p.Display, p.Names[index])
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ type Prediction struct {
 	// Probabilities sum to 1 and follow the output's labels, or Labels if it has none.
 	Probabilities []float32
 	Labels        []string
+	Names         []string // Labels as people read them, if that differs
 	Value         float64
 	X, Y          float64
 

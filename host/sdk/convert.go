@@ -55,7 +55,7 @@ func predictionMessage(p Prediction) *wire.Prediction {
 	narrow := func(n int) int32 { return int32(n) }
 	return &wire.Prediction{
 		Output: p.Output, Time: p.Time, End: p.End, Label: p.Label, Display: p.Display,
-		Probabilities: p.Probabilities, Labels: p.Labels, Value: p.Value, X: p.X, Y: p.Y,
+		Probabilities: p.Probabilities, Labels: p.Labels, Names: p.Names, Value: p.Value, X: p.X, Y: p.Y,
 		Pitches: each(p.Pitches, narrow), Frets: each(p.Frets, narrow),
 		Evidence: each(p.Evidence, func(e Evidence) *wire.Evidence { return &wire.Evidence{Text: e.Text, Weight: e.Weight} }),
 		Remark:   p.Remark, Abstain: p.Abstain,
@@ -66,7 +66,7 @@ func predictionFrom(m *wire.Prediction) Prediction {
 	widen := func(n int32) int { return int(n) }
 	return Prediction{
 		Output: m.Output, Time: m.Time, End: m.End, Label: m.Label, Display: m.Display,
-		Probabilities: m.Probabilities, Labels: m.Labels, Value: m.Value, X: m.X, Y: m.Y,
+		Probabilities: m.Probabilities, Labels: m.Labels, Names: m.Names, Value: m.Value, X: m.X, Y: m.Y,
 		Pitches: each(m.Pitches, widen), Frets: each(m.Frets, widen),
 		Evidence: each(m.Evidence, func(e *wire.Evidence) Evidence { return Evidence{Text: e.Text, Weight: e.Weight} }),
 		Remark:   m.Remark, Abstain: m.Abstain,

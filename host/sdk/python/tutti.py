@@ -186,6 +186,7 @@ class Prediction:
     evidence: Sequence[tuple[str, float]] = ()  # reasons and their weights
     remark: str = ""
     abstain: str = ""  # why there is no answer
+    names: Sequence[str] = ()  # the labels as people read them
 
 
 @dataclass
@@ -313,5 +314,5 @@ def _encode(p: Prediction) -> bytes:
         wire.double(8, p.value), wire.double(9, p.x), wire.double(10, p.y),
         wire.signed(11, p.pitches), wire.signed(12, p.frets),
         *(wire.nested(13, wire.text(1, text) + wire.double(2, weight)) for text, weight in p.evidence),
-        wire.text(14, p.remark), wire.text(15, p.abstain),
+        wire.text(14, p.remark), wire.text(15, p.abstain), wire.texts(16, p.names),
     ])  # fmt: skip

@@ -525,6 +525,7 @@ type Prediction struct {
 	Evidence      []*Evidence            `protobuf:"bytes,13,rep,name=evidence,proto3" json:"evidence,omitempty"`
 	Remark        string                 `protobuf:"bytes,14,opt,name=remark,proto3" json:"remark,omitempty"`
 	Abstain       string                 `protobuf:"bytes,15,opt,name=abstain,proto3" json:"abstain,omitempty"`
+	Names         []string               `protobuf:"bytes,16,rep,name=names,proto3" json:"names,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -662,6 +663,13 @@ func (x *Prediction) GetAbstain() string {
 		return x.Abstain
 	}
 	return ""
+}
+
+func (x *Prediction) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
 }
 
 type Evidence struct {
@@ -823,7 +831,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\btimeline\x18\x03 \x03(\v2\x14.tutti.v1.PredictionR\btimeline\x12.\n" +
 	"\asummary\x18\x04 \x03(\v2\x14.tutti.v1.PredictionR\asummary\x12*\n" +
 	"\arecords\x18\x05 \x03(\v2\x10.tutti.v1.RecordR\arecords\x12\x1a\n" +
-	"\bwarnings\x18\x06 \x03(\tR\bwarnings\"\xfc\x02\n" +
+	"\bwarnings\x18\x06 \x03(\tR\bwarnings\"\x92\x03\n" +
 	"\n" +
 	"Prediction\x12\x16\n" +
 	"\x06output\x18\x01 \x01(\tR\x06output\x12\x12\n" +
@@ -841,7 +849,8 @@ const file_plugin_proto_rawDesc = "" +
 	"\x05frets\x18\f \x03(\x11R\x05frets\x12.\n" +
 	"\bevidence\x18\r \x03(\v2\x12.tutti.v1.EvidenceR\bevidence\x12\x16\n" +
 	"\x06remark\x18\x0e \x01(\tR\x06remark\x12\x18\n" +
-	"\aabstain\x18\x0f \x01(\tR\aabstain\"6\n" +
+	"\aabstain\x18\x0f \x01(\tR\aabstain\x12\x14\n" +
+	"\x05names\x18\x10 \x03(\tR\x05names\"6\n" +
 	"\bEvidence\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x16\n" +
 	"\x06weight\x18\x02 \x01(\x01R\x06weight\"z\n" +
