@@ -12,7 +12,7 @@ import (
 )
 
 // Table returns the run's format for people. Many inputs get a row each if
-// that fits the width; otherwise each gets a block, with evidence if it is the only one.
+// that fits the width, or else a line for each plugin. One input, or a timeline, gets a block.
 func (run Run) Table(many bool, width int) Format {
 	const roomForNames = 20
 	grid := rows{columns: slices.DeleteFunc(run.columns(), func(c column) bool { return isDetail(c.Output) })}
@@ -26,6 +26,9 @@ func (run Run) Table(many bool, width int) Format {
 	for _, c := range run.columns() {
 		b.pluginWidth = max(b.pluginWidth, utf8.RuneCountInString(c.plugin))
 		b.titleWidth = max(b.titleWidth, utf8.RuneCountInString(title(c.Output)))
+	}
+	if many && !run.Timeline {
+		return digests{b.pluginWidth}
 	}
 	return b
 }
@@ -77,6 +80,31 @@ func (f rows) Append(text []byte, r *Result) []byte {
 		text = fmt.Appendf(text, "%-*s  ", f.widths[i], cell)
 	}
 	return append(text, command.Printable(r.Name())+"\n"...)
+}
+
+// digests hold what rows do, on a line for each plugin.
+type digests struct{ pluginWidth int }
+
+func (digests) Header() []byte { return nil }
+
+func (f digests) Append(text []byte, r *Result) []byte {
+	if len(r.Summary) == 0 && r.Err != nil {
+		return text
+	}
+	text = append(text, command.Printable(r.Name())...)
+	previous := ""
+	for i := range r.Summary {
+		p := &r.Summary[i]
+		if isDetail(p.Of) {
+			continue
+		}
+		if p.Plugin != previous {
+			text = fmt.Appendf(text, "\n  %-*s", f.pluginWidth, p.Plugin)
+		}
+		previous = p.Plugin
+		text = fmt.Appendf(text, "  %s: %s", p.Output, withOdds(p))
+	}
+	return append(text, "\n\n"...)
 }
 
 type blocks struct {

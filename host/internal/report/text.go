@@ -21,7 +21,10 @@ func Answer(p *engine.Prediction) string {
 	case p.Display != "":
 		answer = p.Display
 	case p.Of.Kind == sdk.Number:
-		answer = strings.TrimSpace(brief(p.Value) + " " + p.Of.Unit)
+		if answer = brief(p.Value); p.Of.Unit != "" && p.Of.Unit != "%" {
+			answer += " "
+		}
+		answer += p.Of.Unit
 	case p.Of.Kind == sdk.Point:
 		answer = brief(p.X) + ", " + brief(p.Y)
 	default:
@@ -33,7 +36,9 @@ func Answer(p *engine.Prediction) string {
 // brief keeps about three digits.
 func brief(value float64) string {
 	decimals := 2
-	if size := math.Abs(value); size >= 100 || value == math.Trunc(value) && size > 1 {
+	if size := math.Abs(value); size < 0.005 {
+		value = 0 // not -0.00
+	} else if size >= 100 || value == math.Trunc(value) && size > 1 {
 		decimals = 0
 	} else if size >= 10 {
 		decimals = 1
