@@ -6,6 +6,7 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/internal/inputs"
 	"github.com/tutti-midi/tutti/host/internal/report"
+	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
 type notesCommand struct {
@@ -23,6 +24,9 @@ func (*notesCommand) Help() string {
 func (c *notesCommand) Run(ctx context.Context) error {
 	if err := c.checkInputs(); err != nil {
 		return err
+	}
+	if formatFor(c.Format, c.Out, "table") == "csv" {
+		return command.Hint(command.Usage("notes has no csv format"), "use a .jsonl file, or tutti features --features notes")
 	}
 	out, err := c.output()
 	if err != nil {
