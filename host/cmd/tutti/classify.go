@@ -87,6 +87,12 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 	if job.skip = earlier.Take; earlier.Keep > 0 {
 		job.header = nil
 	}
+	job.finish = func() error {
+		if strays := earlier.Strays(); strays > 0 {
+			command.Warn("this run did not name %d of the inputs in %s; a path that is written differently is another input", strays, c.Out)
+		}
+		return nil
+	}
 	if earlier.Failed {
 		command.Warn("some of the earlier results in %s are errors", c.Out)
 	}

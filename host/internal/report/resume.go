@@ -10,6 +10,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
@@ -26,8 +27,8 @@ type Resumable interface {
 	Resume(r io.Reader) (*Progress, error)
 }
 
-// Progress is how far an earlier run came. Its last input may have been cut
-// short, so that one does not count.
+// Progress is how far an earlier run came. If its last input has several rows,
+// some may be missing, so that one does not count.
 type Progress struct {
 	Keep   int64 // the bytes to keep
 	Failed bool  // they hold an error
@@ -36,30 +37,52 @@ type Progress struct {
 	seed       maphash.Seed
 	done       map[uint64]int32 // how often each input was reported
 	last       string
+	lastEnd    int64
 	lastFailed bool
-	started    bool
+	lastMet    bool
 }
 
 func newProgress(spell func(string) string) *Progress {
 	return &Progress{spell: spell, seed: maphash.MakeSeed(), done: map[uint64]int32{}}
 }
 
-// row notes a whole row that begins at an offset. A row that continues belongs to the input before, if it has its name.
-func (p *Progress) row(offset int64, file string, continues, failed bool) {
-	if !p.started || !continues || file != p.last {
-		if p.started {
-			p.done[maphash.String(p.seed, p.last)]++
-		}
-		p.Failed = p.Failed || p.lastFailed
-		p.Keep, p.last, p.lastFailed, p.started = offset, file, false, true
+// row notes a whole row that ends at an offset. A row of a series, which is a
+// table's records or a timeline, may be followed by more of the same input.
+func (p *Progress) row(end int64, file string, continues, ofSeries, failed bool) {
+	if !continues || file != p.last {
+		p.settle()
 	}
-	p.lastFailed = p.lastFailed || failed
+	p.last, p.lastEnd, p.lastFailed = file, end, p.lastFailed || failed
+	if !ofSeries {
+		p.settle()
+	}
+}
+
+// settle counts the last input as done.
+func (p *Progress) settle() {
+	if p.lastEnd > p.Keep {
+		p.done[maphash.String(p.seed, p.last)]++
+		p.Keep, p.Failed, p.lastFailed = p.lastEnd, p.Failed || p.lastFailed, false
+	}
+}
+
+// Strays returns how many earlier inputs have not been taken or, if cut short, met again.
+func (p *Progress) Strays() (count int) {
+	for _, times := range p.done {
+		count += int(times)
+	}
+	if p.lastEnd > p.Keep && !p.lastMet {
+		count++
+	}
+	return count
 }
 
 // Take reports whether an input is already done. Each earlier result is taken once.
 func (p *Progress) Take(name string) bool {
-	key := maphash.String(p.seed, p.spell(name))
+	name = p.spell(name)
+	key := maphash.String(p.seed, name)
 	if p.done[key] == 0 {
+		p.lastMet = p.lastMet || name == p.last
 		return false
 	}
 	p.done[key]--
@@ -69,7 +92,7 @@ func (p *Progress) Take(name string) bool {
 // Resume reads earlier lines.
 func (f *JSONLines) Resume(r io.Reader) (*Progress, error) {
 	progress := newProgress(func(name string) string { return string([]rune(name)) })
-	lines, offset, inTable := bufio.NewReader(r), int64(0), false
+	lines, offset := bufio.NewReader(r), int64(0)
 	for {
 		text, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
@@ -90,8 +113,8 @@ func (f *JSONLines) Resume(r io.Reader) (*Progress, error) {
 		if !reflect.DeepEqual(line.provenance, f.provenance) {
 			return nil, errOtherRun
 		}
-		progress.row(offset, line.File, inTable, line.Error != "")
-		offset, inTable = offset+int64(len(text)), line.ID != ""
+		offset += int64(len(text))
+		progress.row(offset, line.File, true, line.ID != "", line.Error != "")
 	}
 }
 
@@ -104,14 +127,15 @@ func (f *CSV) Resume(r io.Reader) (*Progress, error) {
 	} else if n < len(header) {
 		return progress, nil
 	}
-	rows, inTable := csv.NewReader(r), false
+	// The extra letter spoils a last row that lacks its line ending.
+	rows, inTable := csv.NewReader(io.MultiReader(r, strings.NewReader("x"))), false
 	for {
-		offset := int64(len(header)) + rows.InputOffset()
 		cells, err := rows.Read()
 		if err == nil && len(cells) >= 7 {
 			last := cells[len(cells)-3:]
 			if isPrediction := f.timeline && cells[2] != ""; isPrediction || slices.Equal(last, f.provenance) {
-				progress.row(offset, cells[0], inTable || isPrediction, cells[len(cells)-4] != "")
+				end := int64(len(header)) + rows.InputOffset()
+				progress.row(end, cells[0], inTable || isPrediction, f.timeline || cells[1] != "", cells[len(cells)-4] != "")
 				inTable = cells[1] != ""
 				continue
 			}

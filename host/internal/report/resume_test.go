@@ -63,6 +63,17 @@ func TestResumeFromEveryByte(t *testing.T) {
 	}
 }
 
+func TestResumeWithOtherInputsKeepsEveryResult(t *testing.T) {
+	run := fakeRun(t, false)
+	items := []inputs.Item{inputs.Bytes("a.mid", nil), inputs.Bytes("b.mid", nil), inputs.Bytes("c.mid", nil)}
+	for _, format := range []Resumable{run.CSV(), run.JSONLines()} {
+		got := finish(t, run, format, items[2:], finish(t, run, format, items[:2], nil))
+		if want := finish(t, run, format, items, nil); !bytes.Equal(got, want) {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	}
+}
+
 func TestResumeRefusesOtherFiles(t *testing.T) {
 	run, other := fakeRun(t, false), fakeRun(t, false)
 	other.FirstNotes = 3
