@@ -44,14 +44,13 @@ const (
 type attention struct {
 	byHead, byLag [maxLag * heads]float32 // the lags' weights, laid out either way
 	ballot        [ballotRows * heads]float32
+	votes, spare  [heads * candidates]float32
+	gapVotes      [heads * gapClasses]float32 // each has its two neighbours' too
+	gapSpare      [(gapClasses + 2) * heads]float32
 	totals        [heads]float32
-
-	votes, spare [heads * candidates]float32
-	gapVotes     [heads * gapClasses]float32 // each has its two neighbours' too
-	gapSpare     [(gapClasses + 2) * heads]float32
 }
 
-// forward takes lagFeatures weights for each head. Each head's softmax includes
+// forward sets votes. It takes lagFeatures weights for each head. Each head's softmax includes
 // an abstention of score 0, so its votes sum to less than 1.
 func (a *attention) forward(h *history, queries []float32) {
 	m, width := &h.memory, h.memory.width()
@@ -62,22 +61,31 @@ func (a *attention) forward(h *history, queries []float32) {
 		kernel.Transpose(a.byLag[:], a.byHead[:], heads, width, width)
 		weights := a.byLag[:m.size*heads]
 		kernel.Exp(weights, weights)
-		for kind := range voteKinds {
-			kernel.ScatterRows(a.ballot[:], m.slots[kind][:m.size], weights)
-		}
 	}
-	pitches, intervals, gaps := a.windows(h)
+	a.cast(m, pitchVote)
+	a.cast(m, intervalVote)
+	pitches, intervals, _ := a.windows(h)
 	kernel.Transpose(a.votes[:], intervals, candidates, heads, heads)
 	for head := range heads {
 		a.totals[head] = 1 + kernel.Sum(a.votes[head*candidates:][:candidates])
 	}
 	kernel.Transpose(a.spare[:], pitches, candidates, heads, heads)
 	copy(a.votes[:pitchHeads*candidates], a.spare[:])
+	a.normalise(a.votes[:])
+}
 
+func (a *attention) cast(m *memory, kind int) {
+	kernel.ScatterRows(a.ballot[:], m.slots[kind][:m.size], a.byLag[:])
+}
+
+// forwardGaps follows forward, and sets gapVotes.
+func (a *attention) forwardGaps(h *history) {
+	a.cast(&h.memory, gapVote)
+	_, _, gaps := a.windows(h)
 	blurred := a.gapSpare[:gapClasses*heads]
 	blur(blurred, gaps)
 	kernel.Transpose(a.gapVotes[:], blurred, gapClasses, heads, heads)
-	a.normalise(a.votes[:], a.gapVotes[:])
+	a.normalise(a.gapVotes[:])
 }
 
 // windows returns the ballot's rows for the candidates, with one more at each end for the gaps.
@@ -92,11 +100,12 @@ func blur(dst, rows []float32) {
 	kernel.Add(dst, dst, rows[2*heads:])
 }
 
-func (a *attention) normalise(votes, gapVotes []float32) {
+// normalise divides each head's row by its total weight.
+func (a *attention) normalise(votes []float32) {
+	width := len(votes) / heads
 	for head, total := range a.totals {
-		for _, row := range [...][]float32{votes[head*candidates:][:candidates], gapVotes[head*gapClasses:][:gapClasses]} {
-			kernel.Affine(row, 1/total, row, 0)
-		}
+		row := votes[head*width:][:width]
+		kernel.Affine(row, 1/total, row, 0)
 	}
 }
 
@@ -112,7 +121,8 @@ func (a *attention) backward(h *history, dQueries, dVotes, dGapVotes []float32) 
 		dTotals[head] = -(kernel.Dot(dVotes[head*candidates:][:candidates], a.votes[head*candidates:]) +
 			kernel.Dot(dGapVotes[head*gapClasses:][:gapClasses], a.gapVotes[head*gapClasses:])) / total
 	}
-	a.normalise(dVotes, dGapVotes)
+	a.normalise(dVotes)
+	a.normalise(dGapVotes)
 
 	clear(a.ballot[:])
 	pitches, intervals, gaps := a.windows(h)

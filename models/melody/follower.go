@@ -19,11 +19,13 @@ type Follower struct {
 // A Place is all that a follower knows of its tune so far.
 type Place struct {
 	// The network reads several notes before it scores the first of them, and each has its history.
-	read, scored history
+	read, scored *history
 	state        nn.State
 }
 
-func newFollower(weights *nn.Params) *Follower { return &Follower{net: newNetwork(weights.Share())} }
+func newFollower(weights *nn.Params) *Follower {
+	return &Follower{net: newNetwork(weights.Share()), place: Place{read: new(history), scored: new(history)}}
+}
 
 // followBlock is how many notes go through the network together.
 const followBlock = 64
@@ -48,7 +50,7 @@ func (f *Follower) Hear(notes []Note, each func(*Forecast)) {
 }
 
 func (f *Follower) foretell(note Note, c controls) {
-	s, h := f.net.scorer, &f.place.scored
+	s, h := f.net.scorer, f.place.scored
 	f.forecast.After, f.forecast.lastGap = note, float64(h.gap)
 	s.scorePitches(h, &c)
 	nn.Softmax(s.pitchLogits[:], s.pitchLogits[:], 1)
@@ -64,7 +66,7 @@ func (f *Follower) Save(place *Place) { place.copy(&f.place) }
 
 // Reset goes back to the start of a tune.
 func (f *Follower) Reset() {
-	f.place.read, f.place.scored = history{}, history{}
+	*f.place.read, *f.place.scored = history{}, history{}
 	f.place.state.Reset()
 }
 
@@ -72,7 +74,10 @@ func (f *Follower) Reset() {
 func (f *Follower) Restore(place *Place) { f.place.copy(place) }
 
 func (p *Place) copy(from *Place) {
-	p.read, p.scored = from.read, from.scored
+	if p.read == nil {
+		p.read, p.scored = new(history), new(history)
+	}
+	*p.read, *p.scored = *from.read, *from.scored
 	if from.state.Hidden == nil {
 		p.state.Reset()
 		return

@@ -27,6 +27,9 @@ func boundGap(seconds float64) float64 { return min(max(seconds, shortestGap), l
 // A history is what is known of a tune at its latest note, before anything is
 // learnt. It holds no pointers, so a copy is a snapshot. The zero value is empty.
 type history struct {
+	memory memory // first, so that its rows start on cache lines
+	tally  tally
+
 	count               int
 	time                float64
 	elapsed             float32 // since the first note
@@ -35,8 +38,6 @@ type history struct {
 	gap                 float32 // before this note, in seconds
 	logGap, earlierGap  float32 // log2 of that, and of the one before
 	meanGap             float32 // running mean of logGap
-	tally               tally
-	memory              memory
 	longEcho, shortEcho echo
 }
 
@@ -79,12 +80,21 @@ func flag(set bool) float32 {
 
 // greatest returns the first of the greatest values, searching block by block with the vector kernel.
 func greatest(values []float32) (index int, value float32) {
-	const block = 64
+	const shortest = 32
+	if len(values) <= shortest {
+		value = kernel.Max(values)
+		return slices.Index(values, value), value
+	}
+	block := shortest
+	if len(values) > 16*shortest {
+		block *= 8
+	}
 	value = values[0]
 	for first := 0; first < len(values); first += block {
 		if top := kernel.Max(values[first:min(first+block, len(values))]); top > value {
 			index, value = first, top
 		}
 	}
-	return index + slices.Index(values[index:], value), value
+	within, _ := greatest(values[index:min(index+block, len(values))])
+	return index + within, value
 }

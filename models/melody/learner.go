@@ -15,14 +15,14 @@ const gapWeight = 0.3
 type learner struct {
 	*network
 	inputDrop, outputDrop     nn.Dropout
-	history                   history
+	history                   *history
 	played                    []Note
 	lengths                   []int
 	dHidden, dControls, dKeys nn.Matrix
 }
 
 func newLearner(p *nn.Params) *learner {
-	return &learner{network: newNetwork(p), inputDrop: nn.Dropout{Rate: 0.1}, outputDrop: nn.Dropout{Rate: 0.15}}
+	return &learner{network: newNetwork(p), history: new(history), inputDrop: nn.Dropout{Rate: 0.1}, outputDrop: nn.Dropout{Rate: 0.15}}
 }
 
 // randomPlaying varies the tempo of every tune, and loosens the timing of most.
@@ -45,7 +45,7 @@ func (l *learner) learn(tunes [][]Note, rng *rand.Rand) (loss, count float64) {
 		first := len(l.played)
 		l.played = randomPlaying(rng).Play(l.played, tune[:len(tune)-1], rng)
 		l.lengths = append(l.lengths, len(tune)-1)
-		l.history = history{}
+		*l.history = history{}
 		for _, note := range l.played[first:] {
 			l.history.add(note)
 			l.history.encode(&l.bags)
@@ -68,7 +68,7 @@ func (l *learner) learn(tunes [][]Note, rng *rand.Rand) (loss, count float64) {
 // score sets dControls for one tune. The network hears the notes as played, and
 // is to foretell the rhythm as written.
 func (l *learner) score(written, played []Note, settings nn.Matrix) (loss float64) {
-	h, s := &l.history, l.scorer
+	h, s := l.history, l.scorer
 	*h = history{}
 	l.dControls.Reset(settings.Rows, settings.Cols)
 	l.dKeys.Reset(settings.Rows, keySize) // the last note first

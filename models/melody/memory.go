@@ -77,15 +77,16 @@ const keySize = 8
 
 // A memory compares the latest note with each of those before it.
 type memory struct {
-	// These hold the latest note first, so that the index is the lag.
-	pitches, intervals, logGaps, ages, starts, contours [lagStride]float32
-	slots                                               [voteKinds][lagStride]uint16 // where a vote for the note goes
-
-	size  int                              // how many old notes there are
 	rows  [lagFeatures * lagStride]float32 // column i is about lag i+1
-	beat  periodicity
-	key   [keySize]float32 // of the latest note
 	spare [lagStride]float32
+
+	// These hold the latest note first, so that the index is the lag.
+	pitches, intervals, contours, logGaps, ages, starts [lagStride]float32
+
+	beat  periodicity
+	slots [voteKinds][lagStride]uint16 // newest first too: where a vote for the note goes
+	key   [keySize]float32             // of the latest note
+	size  int                          // how many old notes there are
 }
 
 // unmatched stands for what the first note and the notes before it lack.

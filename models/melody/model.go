@@ -10,6 +10,7 @@ package melody
 import (
 	"cmp"
 	_ "embed"
+	"sync"
 
 	"github.com/tutti-midi/tutti/models/nn"
 )
@@ -24,6 +25,7 @@ type Model struct {
 	Version string // names the weights
 	weights *nn.Params
 	corpus  corpus
+	spare   sync.Pool // of followers
 }
 
 // Load reads a weights file or, if the path is empty, the bundled model.
@@ -39,4 +41,15 @@ func Load(path string) (*Model, error) {
 }
 
 // NewFollower returns a follower at the start of a tune.
-func (m *Model) NewFollower() *Follower { return newFollower(m.weights) }
+func (m *Model) NewFollower() *Follower {
+	f, ok := m.spare.Get().(*Follower)
+	if !ok {
+		return newFollower(m.weights)
+	}
+	f.Reset()
+	f.PitchOnly = false
+	return f
+}
+
+// Recycle takes back a follower that is no longer used. Making one costs as much as hearing a short tune.
+func (m *Model) Recycle(f *Follower) { m.spare.Put(f) }

@@ -45,8 +45,8 @@ func splitControls(row []float32) controls {
 
 // A scorer gives the logits of the next pitch and gap, one note at a time.
 type scorer struct {
+	attention     attention // first, so that its rows start on cache lines
 	weights, bias *nn.Param // of the shared units, with a bias for each interval
-	attention     attention
 
 	evidence, gapEvidence, units nn.Matrix
 	pitchLogits                  [candidates]float32
@@ -97,6 +97,7 @@ func (s *scorer) scorePitches(h *history, c *controls) {
 
 // scoreGaps sets gapLogits, after scorePitches.
 func (s *scorer) scoreGaps(h *history, c *controls) {
+	s.attention.forwardGaps(h)
 	copy(s.gapEvidence.Data, s.attention.gapVotes[:])
 	shares, slot := s.gapEvidence.Row(heads), gapSlot(h.logGap)
 	kernel.Add(shares, h.tally.gaps[slot-1:], h.tally.gaps[slot+1:])

@@ -59,6 +59,7 @@ func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	}
 	if frame.End {
 		l.speaker.sumUp(answers)
+		l.speaker.model.Recycle(l.follower)
 	}
 	return nil
 }

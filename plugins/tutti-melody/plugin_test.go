@@ -223,10 +223,29 @@ func TestAccuracyOnSomeValidationTunes(t *testing.T) {
 	}
 	bits, begin := means(melody.AsWritten)
 	loose, _ := means(melody.Playing{Speed: 1, Transpose: 5, Jitter: 0.02})
-	t.Log(bits, begin, loose)
-	if bits > 1.75 || begin < 0.88 || loose > bits+0.05 {
+	if bits > 1.56 || begin < 0.9 || loose > bits+0.05 {
 		t.Errorf("%.3f bits, %.3f when moved and loosely timed, and note_begin %.3f", bits, loose, begin)
 	}
 }
 
 func TestCommands(t *testing.T) { testscript.Run(t, testenv.Scripts(t, "testdata")) }
+
+// BenchmarkClassify times a long tune through the engine, the host's features included.
+func BenchmarkClassify(b *testing.B) {
+	tune := must(melody.Line(example("greensleeves.mid")))
+	var notes []melody.Note
+	for start := 0.0; len(notes) < 5000; start = notes[len(notes)-1].Time + 1 {
+		for _, note := range tune {
+			notes = append(notes, melody.Note{Time: start + note.Time, Pitch: note.Pitch})
+		}
+	}
+	e, piece := newEngine(), engine.MIDI(music.Events(melody.Legato(notes), nil), nil)
+	for name, options := range map[string]engine.Options{"summary": {}, "timeline": {Timeline: true}, "live": {AsLive: true}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				must(e.Classify(context.Background(), piece, options))
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(notes)), "ns/note")
+		})
+	}
+}
