@@ -80,7 +80,9 @@ func (c *Composer) phrase(before draft, start, end int) (chosen draft) {
 			c.follower.Save(&c.best)
 		}
 	}
-	c.follower.Restore(&c.best)
+	if total > 0 {
+		c.follower.Restore(&c.best)
+	}
 	return chosen
 }
 

@@ -11,7 +11,7 @@ import (
 // The model is told neither key nor chords, so these weigh its proposals.
 const (
 	outOfKey    = 0.03
-	raisedMinor = 0.3 // the leading note of a minor key
+	raisedMinor = 0.4 // the sharp sixth and seventh of a minor key
 	passingBeat = 0.3 // a note outside the chord, on a beat
 	sameAgain   = 0.4 // a repeated note, which is dull without words
 )
@@ -49,7 +49,7 @@ func (p *Plan) classWeights(step int) (weights [12]float32) {
 		weight, degree := float32(1), music.PitchClass(class.Above(p.Key.Tonic))
 		inChord := chord.Quality != music.NoChord && chord.Classes().Has(class)
 		if p.Allowed == 0 && !scale.Has(degree) && !inChord {
-			if weight = outOfKey; degree == 11 {
+			if weight = outOfKey; degree == 9 || degree == 11 {
 				weight = raisedMinor
 			}
 		}
