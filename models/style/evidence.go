@@ -47,10 +47,13 @@ func (m *Model) weighTraits() {
 
 // evidence returns the unusual traits that spoke most for a main label.
 func (m *Model) evidence(label int, counts []float32) []Evidence {
-	total, gains := kernel.Sum(counts), 0.0
+	total, gains, hasParts := kernel.Sum(counts), 0.0, ear.HasParts(counts)
 	var much, little []Evidence
 	for i := range m.traits {
 		t, count := &m.traits[i], float32(0)
+		if t.NeedsParts && !hasParts {
+			continue
+		}
 		for _, token := range t.Tokens {
 			count += counts[token]
 		}
@@ -58,7 +61,7 @@ func (m *Model) evidence(label int, counts []float32) []Evidence {
 		switch gain := float64(t.slopes[label]) * (math.Sqrt(ratio) - 1); {
 		case gain > 0 && ratio >= remarkable:
 			much, gains = append(much, Evidence{t.Much, gain}), gains+gain
-		case gain > 0 && ratio <= 1/remarkable:
+		case gain > 0 && ratio <= 1/remarkable && t.Little != "":
 			little, gains = append(little, Evidence{t.Little, gain}), gains+gain
 		}
 	}

@@ -10,17 +10,34 @@ import (
 	"slices"
 
 	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 // popSets are the data sets that hold popular music, and its source in each; "" takes all.
 var popSets = [...]struct{ path, source string }{{"chord", "pop909"}, {filepath.Join("emotion", "midi.tar.gz"), ""}}
 
-// turnsAway decides on the gate's probabilities. A few bars of any period may
-// sound like pop or like a scale, so a short hearing has to be surer.
-func turnsAway(p []float32, notes float32) bool {
-	const knownAt, exerciseAt = 0, 2
-	enough := min(max(notes/64-1, 0), 1) // from 64 notes to 128
-	return p[knownAt] < 0.012+0.028*enough || p[exerciseAt] > 0.97-0.47*enough
+// gate returns whether music is turned away, and the chance that it is an exercise.
+// A few bars of any period may sound like pop or like a scale, so a short hearing
+// has to be surer, unless its notes also fall evenly on the twelve classes.
+func (m *Model) gate(o opinion) (away bool, doubt float32) {
+	const knownAt, exerciseAt, keyless = 0, 2, 0.11
+	if len(m.Asked()) == len(m.Questions) {
+		return false, 0
+	}
+	p := m.probabilities(len(m.Asked()), o)
+	enough := min(max(o.notes/64-1, 0), 1) // from 64 notes to 128
+	mostDoubt := 0.9 - 0.4*enough
+	if o.coincidence < keyless {
+		mostDoubt = 0.25
+	}
+	return p[knownAt] < 0.012+0.028*enough || p[exerciseAt] > mostDoubt, p[exerciseAt]
+}
+
+// coincidence returns the chance that two of the notes counted are of one pitch
+// class. It is a twelfth for random notes, and a seventh or more within a key.
+func coincidence(classes []float32) float32 {
+	notes := kernel.Sum(classes)
+	return (kernel.Dot(classes, classes) - notes) / max(notes*(notes-1), 1)
 }
 
 // HasPop reports whether a folder holds the data sets that [Corpus.AddGate] reads.

@@ -40,11 +40,12 @@ type Hearing struct {
 
 // A tally sums up the moments that were heard.
 type tally struct {
-	notes, moments float32   // moments counts those that were judged
-	counts         []float32 // of each token
-	logits         []float32 // the passage network's, summed over moments
-	window         []float32 // the sum of the moments still to be judged
-	waiting        int       // how many those are
+	notes, moments float32     // moments counts those that were judged
+	counts         []float32   // of each token
+	logits         []float32   // the passage network's, summed over moments
+	window         []float32   // the sum of the moments still to be judged
+	classes        [12]float32 // notes of each pitch class
+	waiting        int         // how many those are
 }
 
 // NewHearing starts a piece. If memory is above 0, the past fades so that it counts for no more notes than that.
@@ -57,6 +58,9 @@ func (m *Model) NewHearing(memory int) *Hearing {
 
 // Hear takes the next row of features.Notes.
 func (h *Hearing) Hear(change features.NoteChange) {
+	if change.Kind == features.Struck {
+		h.heard.classes[change.Pitch%12]++
+	}
 	if moment := h.ear.Hear(change); moment != nil {
 		if h.add(&h.heard, moment); h.heard.waiting == windowMoments {
 			h.judge(&h.heard)
@@ -86,6 +90,7 @@ func (h *Hearing) judge(t *tally) {
 		keep := h.memory / t.notes
 		t.notes, t.moments = h.memory, t.moments*keep
 		kernel.Affine(t.logits, keep, t.logits, 0)
+		kernel.Affine(t.classes[:], keep, t.classes[:], 0)
 		for i, count := range t.counts {
 			t.counts[i] = (count*keep + 1) - 1 // the rounding keeps a count that has all but faded from turning denormal
 		}
@@ -94,8 +99,8 @@ func (h *Hearing) judge(t *tally) {
 
 // An opinion is what the two judges make of some notes.
 type opinion struct {
-	notes             float32
-	passages, profile []float32 // logits
+	notes, coincidence float32
+	passages, profile  []float32 // logits
 }
 
 // opinion sums up all that was heard, and leaves the counts in h.ahead. With no notes it is empty.
@@ -110,7 +115,7 @@ func (h *Hearing) opinion() opinion {
 	t.counts, t.logits, t.window = append(counts, t.counts...), append(logits, t.logits...), append(window, t.window...)
 	h.add(t, last)
 	h.judge(t)
-	o := opinion{notes: t.notes, passages: make([]float32, len(t.logits))}
+	o := opinion{notes: t.notes, coincidence: coincidence(t.classes[:]), passages: make([]float32, len(t.logits))}
 	kernel.Affine(o.passages, 1/t.moments, t.logits, 0)
 	o.profile = slices.Clone(h.profiles.judge(t.counts))
 	return o
@@ -120,18 +125,25 @@ func (h *Hearing) opinion() opinion {
 func (h *Hearing) Answers() []Answer {
 	m, o := h.model, h.opinion()
 	answers := make([]Answer, len(m.Asked()))
-	if reason := m.refusal(o); reason != "" {
+	reason, doubt := m.refusal(o)
+	if reason != "" {
 		for i := range answers {
 			answers[i].Abstain = reason
 		}
 		return answers
 	}
-	main := m.probabilities(0, o)
+	// An exercise has no right answer, so the chance of one is shared among all labels.
+	hedged := func(question int) []float32 {
+		p := m.probabilities(question, o)
+		kernel.Affine(p, 1-doubt, p, doubt/float32(len(p)))
+		return p
+	}
+	main := hedged(0)
 	best := slices.Index(main, slices.Max(main))
 	answers[0] = Answer{Probabilities: main, Evidence: m.evidence(best, h.ahead.counts)}
 	for i := 1; i < len(answers); i++ {
 		if only := m.Questions[i].OnlyFor; only == "" || only == m.Questions[0].Labels[best] {
-			answers[i].Probabilities = m.probabilities(i, o)
+			answers[i].Probabilities = hedged(i)
 		} else {
 			answers[i].Abstain = "only for " + only + " music"
 		}
@@ -139,16 +151,19 @@ func (h *Hearing) Answers() []Answer {
 	return answers
 }
 
-func (m *Model) refusal(o opinion) string {
-	switch gate := len(m.Asked()); {
+// refusal returns the reason to give no answer, if there is one, and the gate's doubt.
+func (m *Model) refusal(o opinion) (reason string, doubt float32) {
+	switch {
 	case o.notes == 0:
-		return NoNotes
+		return NoNotes, 0
 	case o.notes < FewestNotes:
-		return TooFewNotes
-	case gate < len(m.Questions) && turnsAway(m.probabilities(gate, o), o.notes):
-		return Unfamiliar
+		return TooFewNotes, 0
 	}
-	return ""
+	away, doubt := m.gate(o)
+	if away {
+		reason = Unfamiliar
+	}
+	return reason, doubt
 }
 
 func (m *Model) probabilities(question int, o opinion) []float32 {

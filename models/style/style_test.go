@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -160,6 +161,43 @@ func TestExercisesAreTurnedAway(t *testing.T) {
 		}
 		if answered > 2 {
 			t.Errorf("%d of 30 exercises of kind %d got a period", answered, kind)
+		}
+	}
+}
+
+func TestAFewRandomNotesGetNoConfidentPeriod(t *testing.T) {
+	m, rng := must(Load("")), rand.New(rand.NewPCG(78, 78))
+	for _, length := range []int{30, 50, 100} {
+		answered, confident := 0, 0
+		for range 100 {
+			notes, time := make([]music.Note, length), 0.0
+			for i := range notes {
+				time += between(rng, 0.05, 0.5)
+				notes[i] = music.Note{Start: time, End: time + between(rng, 0.05, 0.8), Pitch: music.Pitch(36 + rng.IntN(60)), Velocity: 80}
+			}
+			if got := answer(m, notes); got.Abstain == "" {
+				if answered++; slices.Max(got.Probabilities) > 0.7 {
+					confident++
+				}
+			}
+		}
+		if answered > 12 || confident > 3 {
+			t.Errorf("of 100 runs of %d random notes, %d got a period and %d a confident one", length, answered, confident)
+		}
+	}
+}
+
+func TestALoneTuneGetsNoRemarkOnItsBassOrChords(t *testing.T) {
+	m := must(Load(""))
+	for _, name := range []string{"minuet", "greensleeves", "ode-to-joy"} {
+		got := answer(m, topLine(must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples", "tunes", name+".mid"))).Notes))
+		if got.Abstain == "" && len(got.Evidence) == 0 {
+			t.Errorf("%s has no evidence", name)
+		}
+		for _, evidence := range got.Evidence {
+			if regexp.MustCompile("bass|chord|texture|harmony|spacing").MatchString(evidence.Text) {
+				t.Errorf("%s: %s", name, evidence.Text)
+			}
 		}
 	}
 }

@@ -105,8 +105,8 @@ func TestTraitsAreHeardWhereTheyAre(t *testing.T) {
 	type chords = [][]music.Pitch
 	plain := chords{{48, 64, 67}, {53, 60, 69}}
 	for remark, example := range map[string]chords{
-		"a bass that runs by step":     {{48, 76}, {50, 76}, {52, 76}},
-		"a rocking, Alberti-like bass": {{48}, {55}, {48}, {55}},
+		"a running bass line":          {{48, 76}, {50, 76}, {52, 76}},
+		"Alberti-like broken chords":   {{48}, {55}, {48}, {55}},
 		"arpeggios":                    {{60}, {64}, {67}, {72}},
 		"chromatic lines":              {{60}, {61}, {62}},
 		"dominant sevenths":            {{43, 59, 62, 65}},
@@ -114,10 +114,10 @@ func TestTraitsAreHeardWhereTheyAre(t *testing.T) {
 		"six-four chords":              {{55, 60, 64}},
 		"dense, dissonant chords":      {{60, 61, 63, 66}},
 		"octave doublings":             {{36, 48}},
-		"roots that move by thirds":    {{48, 64, 67}, {52, 68, 71}},
+		"chords a third apart":         {{48, 64, 67}, {52, 68, 71}},
 		"parallel fifths and fourths":  {{48, 55}, {50, 57}},
 		"contrary motion":              {{48, 72}, {47, 74}},
-		"sequences by step":            {{60}, {64}, {62}, {65}, {60}, {62}, {65}, {64}, {67}, {62}},
+		"rising or falling sequences":  {{60}, {64}, {62}, {65}, {60}, {62}, {65}, {64}, {67}, {62}},
 		"imitation at the fifth":       {{60}, {62}, {64}, {60}, {65}, {67}, {69}, {71}, {67}, {72}},
 		"figures echoed at the octave": {{60}, {62}, {64}, {60}, {65}, {72}, {74}, {76}, {72}, {77}},
 		"trills and neighbour notes":   {{60}, {62}, {60}, {62}},

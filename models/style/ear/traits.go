@@ -9,14 +9,32 @@ import (
 
 // A Trait is something that a musician would remark on, and the tokens that show it.
 type Trait struct {
-	Much, Little string // the remark if there is more of it than usual, or less
+	Much, Little string // the remark if there is more of it than usual, or less; few would remark on some absences
+	NeedsParts   bool   // it says nothing of a tune played alone
 	Tokens       []Token
 }
 
 // Traits returns the traits that tokens can show.
 var Traits = sync.OnceValue(func() []Trait {
-	return slices.Concat(lineTraits(), harmonyTraits(), textureTraits(), timeTraits(), expressionTraits())
+	ofParts := slices.Concat(partTraits(), harmonyTraits(), textureTraits())
+	for i := range ofParts {
+		ofParts[i].NeedsParts = true
+	}
+	return slices.Concat(lineTraits(), ofParts, timeTraits(), expressionTraits())
 })
+
+// HasParts reports whether some counts of tokens come from more than a tune played alone.
+func HasParts(counts []float32) bool {
+	var alone, together float32
+	for answer, count := range counts[span.first:][:span.size] {
+		if answer <= 1 { // legato steps overlap
+			alone += count
+		} else {
+			together += count
+		}
+	}
+	return together > alone/10
+}
 
 // trait picks a field's tokens. The test gets a token's answers: all but the last, and the last, of which there are so many.
 func trait(much, little string, f field, lastAnswers int, test func(first, last int) bool) Trait {
@@ -54,29 +72,38 @@ func classes(test func(music.ClassSet) bool) func(int, int) bool {
 	return func(setType, _ int) bool { return passes[setType] }
 }
 
+// size returns how far a graded step goes.
+func size(class int) int { return max(class-7, 7-class) }
+
+// run reports whether two graded steps go up or down a scale.
+func run(a, b int) bool { return size(a) <= 2 && size(b) <= 2 && (a-7)*(b-7) > 0 }
+
 func lineTraits() []Trait {
-	size := func(class int) int { return max(class-7, 7-class) }
-	run := func(a, b int) bool { return size(a) <= 2 && size(b) <= 2 && (a-7)*(b-7) > 0 }
 	return []Trait{
-		trait("a bass that runs by step", "a bass that seldom runs by step", bassSteps, 15, run),
-		trait("wide leaps in the bass", "few wide leaps in the bass", bassSteps, 15, lastIn(0, 14)),
-		trait("a repeated bass note", "a bass that seldom repeats a note", bassSteps, 15, lastIn(7)),
-		trait("scale runs in the top line", "few scale runs in the top line", topSteps, 15, run),
-		trait("a top line that leaps", "a top line that seldom leaps", topSteps, 15, func(_, b int) bool { return size(b) >= 6 }),
-		trait("arpeggios", "few arpeggios", topSteps, 15, func(a, b int) bool {
+		trait("scale runs in the melody", "", topSteps, 15, run),
+		trait("wide leaps in the melody", "a smooth melodic line", topSteps, 15, func(_, b int) bool { return size(b) >= 6 }),
+		trait("arpeggios", "", topSteps, 15, func(a, b int) bool {
 			return min(size(a), size(b)) >= 3 && max(size(a), size(b)) <= 5 && (a-7)*(b-7) > 0
 		}),
-		trait("a rocking, Alberti-like bass", "little Alberti bass", bassSteps, 15, func(a, b int) bool { return size(a) >= 3 && a+b == 14 }),
-		trait("chromatic lines", "few chromatic lines", voiceSteps, 15, func(a, b int) bool { return a == b && size(a) == 1 }),
-		trait("trills and neighbour notes", "few trills or neighbour notes", voiceSteps, 15, func(a, b int) bool { return a+b == 14 && size(a) > 0 && size(a) <= 2 }),
-		trait("repeated notes", "few repeated notes", voiceSteps, 15, func(a, b int) bool { return a == 7 && b == 7 }),
-		trait("sequences by step", "few sequences", echo, 6, firstIn(atSecond)),
-		trait("imitation at the fifth", "little imitation at the fifth", echo, 6, firstIn(atFifth)),
-		trait("figures echoed at the octave", "few figures echoed at the octave", echo, 6, firstIn(atOctave)),
-		trait("suspensions that resolve by step", "few suspensions", resolution, 9, func(was, step int) bool { return was == suspended && step == 3 }),
-		trait("contrary motion", "little contrary motion", outerMotion, 10, func(a, b int) bool { return a != rests && b != rests && (a-4)*(b-4) < 0 }),
-		trait("parallel thirds and sixths", "few parallel thirds or sixths", parallels, 2, firstIn(3, 4, 8, 9)),
-		trait("parallel fifths and fourths", "few parallel fifths", parallels, 2, func(outer, same int) bool { return same == 1 && (outer == 5 || outer == 7) }),
+		trait("chromatic lines", "diatonic lines", voiceSteps, 15, func(a, b int) bool { return a == b && size(a) == 1 }),
+		trait("trills and neighbour notes", "plain, unornamented lines", voiceSteps, 15, func(a, b int) bool { return a+b == 14 && size(a) > 0 && size(a) <= 2 }),
+		trait("repeated notes", "", voiceSteps, 15, func(a, b int) bool { return a == 7 && b == 7 }),
+		trait("rising or falling sequences", "", echo, 6, firstIn(atSecond)),
+		trait("figures echoed at the octave", "", echo, 6, firstIn(atOctave)),
+	}
+}
+
+func partTraits() []Trait {
+	return []Trait{
+		trait("a running bass line", "", bassSteps, 15, run),
+		trait("wide leaps in the bass", "a smooth bass line", bassSteps, 15, lastIn(0, 14)),
+		trait("repeated bass notes", "a bass that keeps moving", bassSteps, 15, lastIn(7)),
+		trait("Alberti-like broken chords", "", bassSteps, 15, func(a, b int) bool { return size(a) >= 3 && a+b == 14 }),
+		trait("imitation at the fifth", "little imitation", echo, 6, firstIn(atFifth)),
+		trait("suspensions", "", resolution, 9, func(was, step int) bool { return was == suspended && step == 3 }),
+		trait("contrary motion", "", outerMotion, 10, func(a, b int) bool { return a != rests && b != rests && (a-4)*(b-4) < 0 }),
+		trait("parallel thirds and sixths", "", parallels, 2, firstIn(3, 4, 8, 9)),
+		trait("parallel fifths and fourths", "", parallels, 2, func(outer, same int) bool { return same == 1 && (outer == 5 || outer == 7) }),
 	}
 }
 
@@ -86,30 +113,30 @@ func harmonyTraits() []Trait {
 	}
 	seconds := func(set music.ClassSet) int { return (set & set.Add(1)).Len() + (set & set.Add(2)).Len() }
 	return []Trait{
-		trait("dominant sevenths", "few dominant sevenths", chordPosition, 4, quality(music.Dominant7)),
-		trait("diminished sevenths", "few diminished sevenths", chordPosition, 4, quality(music.Diminished7)),
-		trait("augmented chords", "few augmented chords", chordPosition, 4, quality(music.Augmented)),
-		trait("added sevenths and ninths", "few added sevenths or ninths", chordPosition, 4, quality(music.Minor7, music.Major7, music.HalfDiminished7, music.Dominant9)),
-		trait("six-four chords", "few six-four chords", chordPosition, 4, func(q, inversion int) bool { return q <= 1 && inversion == 2 }),
-		trait("dense, dissonant chords", "few dissonant chords", chordNow, 1, classes(func(set music.ClassSet) bool { return set.Len() >= 4 && seconds(set) >= 2 })),
+		trait("dominant sevenths", "", chordPosition, 4, quality(music.Dominant7)),
+		trait("diminished sevenths", "", chordPosition, 4, quality(music.Diminished7)),
+		trait("augmented chords", "", chordPosition, 4, quality(music.Augmented)),
+		trait("seventh and ninth chords", "plain triads", chordPosition, 4, quality(music.Minor7, music.Major7, music.HalfDiminished7, music.Dominant9)),
+		trait("six-four chords", "", chordPosition, 4, func(q, inversion int) bool { return q <= 1 && inversion == 2 }),
+		trait("dense, dissonant chords", "consonant harmony", chordNow, 1, classes(func(set music.ClassSet) bool { return set.Len() >= 4 && seconds(set) >= 2 })),
 		trait("chromatic harmony", "plain diatonic harmony", classesOf16, 1, from(9)),
-		trait("tonic and dominant harmony", "little plain tonic and dominant", chordInKey, len(qualities), func(degree, q int) bool { return q <= 2 && (degree%12 == 0 || degree%12 == 7) }),
-		trait("roots that fall by fifths", "few falling fifths", progression, families*families, firstIn(5)),
-		trait("roots that move by thirds", "few roots a third apart", progression, families*families, firstIn(3, 4, 8, 9)),
-		trait("quick changes of chord", "slow changes of chord", chordLength, 1, firstIn(1, 2)),
-		trait("cadences on the tonic", "few cadences on the tonic", cadence, 3, firstIn(0, 12)),
-		trait("half cadences", "few half cadences", cadence, 3, firstIn(7, 19)),
-		trait("remote modulations", "modulation to near keys only", keyChanges, 4, firstIn(1, 6, 11)),
+		trait("tonic and dominant harmony", "harmony that avoids tonic and dominant", chordInKey, len(qualities), func(degree, q int) bool { return q <= 2 && (degree%12 == 0 || degree%12 == 7) }),
+		trait("circle-of-fifths progressions", "", progression, families*families, firstIn(5)),
+		trait("chords a third apart", "", progression, families*families, firstIn(3, 4, 8, 9)),
+		trait("a quick harmonic rhythm", "a slow harmonic rhythm", chordLength, 1, firstIn(1, 2)),
+		trait("cadences on the tonic", "few full closes", cadence, 3, firstIn(0, 12)),
+		trait("half cadences", "", cadence, 3, firstIn(7, 19)),
+		trait("remote modulations", "keeping to closely related keys", keyChanges, 4, firstIn(1, 6, 11)),
 		trait("an elusive key", "a clear key", keyFit, 2, firstIn(0, 1, 2, 3)),
-		trait("the minor mode", "the major mode", keyFit, 2, lastIn(1)),
+		trait("minor keys", "major keys", keyFit, 2, lastIn(1)),
 	}
 }
 
 func textureTraits() []Trait {
 	return []Trait{
 		trait("full chords", "a lean texture", density, 5, from(3)),
-		trait("voices that move against held notes", "few held notes", density, 5, lastIn(1, 2, 3, 4)),
-		trait("octave doublings", "few octave doublings", doublings, 3, lastIn(1, 2)),
+		trait("parts moving against held notes", "", density, 5, lastIn(1, 2, 3, 4)),
+		trait("octave doublings", "", doublings, 3, lastIn(1, 2)),
 		trait("wide spacing", "close spacing", span, 1, from(13)),
 		trait("a wide compass", "a narrow compass", compass, 1, from(17)),
 	}
@@ -117,11 +144,11 @@ func textureTraits() []Trait {
 
 func timeTraits() []Trait {
 	return []Trait{
-		trait("long runs of even notes", "few runs of even notes", evenRun, 3, from(7)),
-		trait("dotted rhythms", "few dotted rhythms", gapChange, 1, firstIn(4)),
+		trait("long runs of even notes", "varied note values", evenRun, 3, from(7)),
+		trait("dotted rhythms", "", gapChange, 1, firstIn(4)),
 		trait("short, detached notes", "legato", touch, 3, firstIn(0, 1, 2)),
 		trait("balanced phrases", "irregular phrases", phrase, 3, lastIn(0, 1)),
-		trait("literal repetition", "little literal repetition", reprise, 2, always),
+		trait("literal repetition", "little repetition", reprise, 2, always),
 	}
 }
 
