@@ -102,13 +102,17 @@ func Gather(ctx context.Context, set *dataset.Set, items []*dataset.Item, column
 	return c, cmp.Or(c.ask(ids), badFiles)
 }
 
-// divide picks the labelled MIDI files to train on and, if the set has a valid split of its own, those to validate on.
-func divide(set *dataset.Set, items []*dataset.Item, question string) (train, valid []*dataset.Item, err error) {
-	ownSplits := slices.ContainsFunc(items, func(item *dataset.Item) bool {
+// HasSplits reports whether items name their splits. If they do not, training learns from them all.
+func HasSplits(items []*dataset.Item) bool {
+	return slices.ContainsFunc(items, func(item *dataset.Item) bool {
 		top, _, nested := strings.Cut(item.Path, "/")
 		return item.Get("split") != "" || inFolders(item) && nested && top != item.Get(dataset.LabelColumn)
 	})
-	skipped := 0
+}
+
+// divide picks the labelled MIDI files to train on and, if the set has a valid split of its own, those to validate on.
+func divide(set *dataset.Set, items []*dataset.Item, question string) (train, valid []*dataset.Item, err error) {
+	ownSplits, skipped := HasSplits(items), 0
 	for _, item := range items {
 		switch {
 		case !item.IsMIDI() && inFolders(item) || Truth(set, item, question) == "":

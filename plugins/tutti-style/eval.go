@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/style"
@@ -31,8 +32,14 @@ var (
 )
 
 func (v *evalVerb) Run(ctx context.Context) error {
-	set, items, err := v.Open()
+	set, err := dataset.Open(v.Data)
 	if err != nil {
+		return err
+	}
+	items := set.Items
+	if !style.HasSplits(items) {
+		command.Warn("%s names no splits, so all of it is scored: if the model was trained on it, the figures flatter", set.Path)
+	} else if items, err = set.Split(v.Split); err != nil {
 		return err
 	}
 	if items, err = v.narrow(set, items); err != nil {

@@ -24,6 +24,14 @@ type trainVerb struct {
 	Pop        string `placeholder:"DIR" help:"Learn to turn away the popular music in this folder's chord and emotion sets. For periods, the folder that holds the data set is tried."`
 }
 
+func (*trainVerb) Help() string {
+	return `Examples:
+
+  tutti style train genres --out genre.weights           # genres/jazz/*.mid, genres/folk/*.mid
+  tutti style train takes --label pianist --expression --out pianist.weights
+  tutti plugins add genre --from style --set model=genre.weights`
+}
+
 func (v *trainVerb) Run(ctx context.Context) error {
 	set, err := v.Open()
 	if err != nil {
