@@ -7,11 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
@@ -44,7 +46,7 @@ func complete(parser *kong.Kong, words []string) {
 		return
 	}
 	offers, typed := command.Complete(parser, words), words[len(words)-1]
-	if len(words) == 1 || words[len(words)-2] == "--plugins" {
+	if namesAPlugin(words[:len(words)-1]) {
 		listed := typed[:strings.LastIndex(typed, ",")+1]
 		for _, instance := range installed() {
 			offers = append(offers, listed+instance.Name)
@@ -57,6 +59,12 @@ func complete(parser *kong.Kong, words []string) {
 	}
 }
 
+// namesAPlugin reports whether a plugin's name may follow the words.
+func namesAPlugin(words []string) bool {
+	return len(words) == 0 || slices.Contains([]string{"--plugins", "--from"}, words[len(words)-1]) ||
+		slices.Contains([]string{"help", "plugins check", "plugins remove"}, strings.Join(words, " "))
+}
+
 // plainLine keeps a plugin that knows nothing of completion from putting its output on the command line.
 var plainLine = regexp.MustCompile(`(?m)^[\w-]+$`)
 
@@ -67,6 +75,8 @@ func pluginOffers(name string, words []string) []string {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	output, _ := exec.CommandContext(ctx, instance.Path, append([]string{command.CompleteVerb}, words...)...).Output()
+	cmd := exec.CommandContext(ctx, instance.Path, append([]string{command.CompleteVerb}, words...)...)
+	cmd.Env, cmd.WaitDelay = supervisor.Environment(), time.Second
+	output, _ := cmd.Output()
 	return plainLine.FindAllString(string(output), -1)
 }

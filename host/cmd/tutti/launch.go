@@ -176,7 +176,7 @@ func setOption(instance *supervisor.Instance, option, value string) {
 	if instance.Options == nil {
 		instance.Options = sdk.Options{}
 	}
-	instance.Options[strings.TrimSpace(option)] = value
+	instance.Options[strings.TrimSpace(option)] = settings.FromHome(value) // shells leave the ~ of a.b=~/c
 }
 
 // launch starts the chosen plugins. It reports those that fail and goes on

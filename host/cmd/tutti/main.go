@@ -14,7 +14,12 @@ import (
 
 const description = `Listen to music and say what is in it: live, or from files.
 
-Plugins have commands of their own: tutti PLUGIN --help.`
+Plugins have commands of their own: tutti PLUGIN --help. Examples:
+
+  tutti classify song.mid
+  tutti classify --format csv --out results.csv music/
+  tutti live
+  tutti plugins new NAME`
 
 type commands struct {
 	Classify classifyCommand `cmd:"" help:"Classify files, folders and archives."`

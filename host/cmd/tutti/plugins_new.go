@@ -57,6 +57,9 @@ func (c *pluginsNewCommand) Run(parsed *kong.Context) error {
 func (c *pluginsNewCommand) nextSteps(folder string) (steps []string) {
 	if c.Lang != "go" {
 		python, err := supervisor.FindPython(folder, "")
+		if err == nil && c.Lang == "sklearn" {
+			err = supervisor.Imports(python, "sklearn")
+		}
 		if err != nil {
 			python = supervisor.VenvPython(folder)
 			steps = append(steps, fmt.Sprintf("python3 -m venv %s && %s -m pip install -r %s",

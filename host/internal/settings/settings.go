@@ -79,10 +79,14 @@ func (v *value) UnmarshalTOML(given any) error {
 	default:
 		return errors.New("a value is text in quotes, a number, true or false")
 	}
-	text := fmt.Sprint(given)
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(text, "~/") {
-		text = filepath.Join(home, text[2:])
-	}
-	*v = value(text)
+	*v = value(FromHome(fmt.Sprint(given)))
 	return nil
+}
+
+// FromHome spells out a path that starts with ~/. Other text stays as it is.
+func FromHome(text string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(text, "~/") {
+		return filepath.Join(home, text[2:])
+	}
+	return text
 }

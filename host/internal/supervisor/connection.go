@@ -154,6 +154,9 @@ func (c *connection) explainHandshake(err error) error {
 	case unrecognised && line != "":
 		return fmt.Errorf("it printed %.80q in place of the handshake: a plugin must write nothing to standard output before it serves", line)
 	case unrecognised || strings.HasPrefix(text, "plugin exited"):
+		if c.process.exitsWithin(exitGrace) && c.process.cmd.ProcessState.Success() {
+			return errors.New("it ended without serving: a plugin's main calls sdk.Serve, or tutti.serve in Python")
+		}
 		return c.process.death(err)
 	case strings.HasPrefix(text, "timeout"):
 		return fmt.Errorf("%w the handshake within %v", errHung, c.config.Start)

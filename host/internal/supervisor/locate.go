@@ -99,6 +99,13 @@ func VenvPython(folder string) string {
 	return filepath.Join(folder, ".venv", "bin", "python")
 }
 
+// Imports returns an error if an interpreter lacks a package.
+func Imports(python, name string) error {
+	cmd := exec.Command(python, "-c", "import sys, importlib.util as u; sys.exit(not u.find_spec(sys.argv[1]))", name)
+	cmd.Dir = filepath.Dir(python) // Python imports from its current folder
+	return cmd.Run()
+}
+
 // FindPython returns the wished interpreter; or else that of the folder's .venv;
 // or else the first on the PATH that has grpcio.
 func FindPython(folder, wish string) (string, error) {

@@ -28,6 +28,14 @@ var inherited = []string{
 	"SYSTEMROOT", "PATHEXT", "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA",
 }
 
+// Environment returns the part of the user's environment that a plugin may see.
+func Environment() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains(inherited, strings.ToUpper(name))
+	})
+}
+
 // process is go-plugin's runner for a child that cannot outlive the host, read
 // the user's terminal, or hold up its own end.
 type process struct {
@@ -51,10 +59,7 @@ func newProcess(instance Instance, log func(plugin, line string)) *process {
 // prepare is go-plugin's RunnerFunc. The template holds the handshake's environment.
 func (p *process) prepare(_ hclog.Logger, template *exec.Cmd, socketDir string) (runner.Runner, error) {
 	p.socketDir = socketDir
-	p.cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return !slices.Contains(inherited, strings.ToUpper(name))
-	}), template.Env...)
+	p.cmd.Env = append(Environment(), template.Env...)
 	p.cmd.SysProcAttr = childAttributes()
 	return p, nil
 }

@@ -32,6 +32,10 @@ func Serve(plugin sdk.Plugin, verbs any) {
 		sdk.Serve(plugin)
 		return
 	}
+	if len(os.Args) == 2 && os.Args[1] == "--version" {
+		fmt.Println("tutti", plugin.Name, plugin.Version)
+		return
+	}
 	os.Exit(Run(Parser("tutti "+plugin.Name, plugin.Title, verbs), os.Args[1:]))
 }
 
