@@ -181,6 +181,7 @@ func TestAFewRandomNotesGetNoConfidentPeriod(t *testing.T) {
 				}
 			}
 		}
+		t.Logf("%d notes: %d answered, %d above 70%%", length, answered, confident)
 		if answered > 12 || confident > 3 {
 			t.Errorf("of 100 runs of %d random notes, %d got a period and %d a confident one", length, answered, confident)
 		}
