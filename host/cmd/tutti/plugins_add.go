@@ -84,10 +84,16 @@ func (c *pluginsAddCommand) Run(parsed *kong.Context) error {
 		return err
 	}
 	command.Say("added %s: %s", instance.Name, plugin.Info.Title)
-	if defaults, _ := settings.Load(); len(defaults.Plugins) > 0 && !slices.Contains(defaults.Plugins, instance.Name) {
+	if defaults, _ := settings.Load(); len(defaults.Plugins) > 0 && !listed(instance.Name) {
 		command.Warn("%s lists the plugins to use, and this is not one of them", settings.Path())
 	}
 	return nil
+}
+
+// listed reports whether the settings name a plugin among those to use.
+func listed(name string) bool {
+	defaults, _ := settings.Load()
+	return slices.ContainsFunc(defaults.Plugins, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 func (c *pluginsAddCommand) instance() (instance supervisor.Instance, err error) {
@@ -149,5 +155,8 @@ func (c *pluginsRemoveCommand) Run() error {
 		return err
 	}
 	command.Say("removed %s", instance.Name)
+	if _, err := findPlugin(installed(), instance.Name); err != nil && listed(instance.Name) {
+		command.Warn("%s still lists it among the plugins to use: take it out", settings.Path())
+	}
 	return nil
 }

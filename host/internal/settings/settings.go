@@ -50,6 +50,9 @@ func parse(text string) (Settings, error) {
 		Options map[string]map[string]value
 	}
 	meta, err := toml.Decode(text, &file)
+	if kind := meta.Type("plugins"); kind != "" && kind != "Array" {
+		return Settings{}, errors.New(`"plugins" is a list, as in plugins = ["a", "b"]`)
+	}
 	if err != nil {
 		return Settings{}, errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}

@@ -28,6 +28,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"\nport = Piano":             "line 2",
 		"prot = 'Piano'":             `no setting is named "prot"`,
 		"plugins = 'a'":              `"plugins"`,
+		"plugins = 'a, b'":           "is a list",
 		"[options]\n'a.model' = 'm'": "PLUGIN.OPTION",
 		"[options]\na.target = [1]":  "text in quotes",
 	} {

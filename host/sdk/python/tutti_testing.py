@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 import os
 import re
@@ -72,7 +73,9 @@ def _pitch(name: str) -> int:
 
 
 def _flags(options: dict[str, str]) -> list[str]:
-    return [f"--python={sys.executable}", *(f"--set={name}={value}" for name, value in options.items())]
+    # If this Python cannot serve a plugin, tutti finds one that can.
+    python = [f"--python={sys.executable}"] if importlib.util.find_spec("grpc") else []
+    return [*python, *(f"--set={name}={value}" for name, value in options.items())]
 
 
 def _tutti(*args: str | Path, env: dict[str, str] | None = None) -> str:
