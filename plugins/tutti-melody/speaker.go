@@ -124,7 +124,7 @@ func (s *speaker) typicality(time float64) sdk.Prediction {
 	}
 	if s.evidence == nil {
 		for _, o := range s.strangest {
-			text := fmt.Sprintf("%s after %s at %.1f s, %.1f bits", o.Pitch, o.after, o.Time, o.bits)
+			text := fmt.Sprintf("surprising: %s after %s at %.1f s, %.1f bits", o.Pitch, o.after, o.Time, o.bits)
 			s.evidence = append(s.evidence, sdk.Evidence{Text: text, Weight: -o.bits})
 		}
 	}
