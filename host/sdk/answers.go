@@ -58,6 +58,6 @@ func (a *Answers) Summarise(p Prediction) { a.Summary = append(a.Summary, p.clon
 func (p Prediction) clone() Prediction {
 	p.Probabilities, p.Labels = slices.Clone(p.Probabilities), slices.Clone(p.Labels)
 	p.Pitches, p.Frets = slices.Clone(p.Pitches), slices.Clone(p.Frets)
-	p.Evidence = slices.Clone(p.Evidence)
+	p.Names, p.Evidence = slices.Clone(p.Names), slices.Clone(p.Evidence)
 	return p
 }
