@@ -80,5 +80,10 @@ func (c Chord) spellRoot(key Key) spelling {
 	case c.Quality.Intervals().Has(6):
 		return key.spell(c.Root, -1)
 	}
-	return key.spell(c.Root, -3)
+	const dFlat = -5 // any flatter, and the third would be a double flat
+	root := key.spell(c.Root, -3)
+	if root < dFlat {
+		root += 12
+	}
+	return root
 }

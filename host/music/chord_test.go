@@ -83,6 +83,7 @@ func TestSpelling(t *testing.T) {
 		{Key{1, false}, "Db major", "Gbmaj7", "Gb Bb Db F"},
 		{Key{11, false}, "B major", "D#m", "D# F# A#"},
 		{Key{3, true}, "Eb minor", "Cb", "Cb Eb Gb"},
+		{Key{3, true}, "Eb minor", "Bm", "B D F#"},
 		{Key{8, true}, "G# minor", "D#7/G", "D# F## A# C#"},
 		{Key{8, false}, "Ab major", "E", "E G# B"},
 	} {
