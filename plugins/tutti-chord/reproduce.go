@@ -15,17 +15,14 @@ const dictionaryHint = "give the path of a chord dictionary, DATA/chord/ukulele.
 	"made from github.com/tombatossals/chords-db as models/chord/ukulele/README.md describes"
 
 type reproduceVerb struct {
-	Dictionary string `arg:"" optional:"" help:"The chord dictionary, ukulele.csv, or its folder. It does not come with tutti."`
+	Dictionary string `arg:"" optional:"" help:"The chord dictionary, ukulele.csv, or its folder. Without one, the fingerings that find gives are used."`
 	Starts     uint16 `default:"100" help:"Random starts of each trial."`
 	Epochs     uint32 `default:"5000" help:"Epochs after which a start has failed."`
 	Seed       uint64 `default:"1" help:"Seed of the random numbers."`
 }
 
 func (c *reproduceVerb) Run(ctx context.Context) error {
-	if c.Dictionary == "" {
-		return command.Hint(command.Usage("reproduce needs chord diagrams to train on"), dictionaryHint)
-	}
-	dictionary, err := readDictionary(c.Dictionary)
+	dictionary, err := c.diagrams()
 	if err != nil {
 		return err
 	}
@@ -35,6 +32,14 @@ func (c *reproduceVerb) Run(ctx context.Context) error {
 	}
 	_, err = fmt.Print(report)
 	return err
+}
+
+func (c *reproduceVerb) diagrams() ([]ukulele.Entry, error) {
+	if c.Dictionary != "" {
+		return readDictionary(c.Dictionary)
+	}
+	command.Say("using the diagrams that find gives; the model card's figures come from DATA/chord/ukulele.csv")
+	return ukulele.Triads(), nil
 }
 
 func readDictionary(path string) ([]ukulele.Entry, error) {

@@ -67,3 +67,18 @@ func parseEntry(root, quality, frets, baseFret string) (entry Entry, err error) 
 
 // Sound reports whether the entry's strings all play notes of its chord.
 func (e Entry) Sound() bool { return Standard.classes(e.Frets)&^e.Chord.Classes() == 0 }
+
+// Triads returns a dictionary of the major and minor chords from [Tuning.Find]: as in a
+// chord book, the easiest fingering of each, and then the movable ones.
+func Triads() (entries []Entry) {
+	for _, quality := range []music.Quality{music.Major, music.Minor} {
+		for root := range music.PitchClass(12) {
+			for i, shape := range Standard.Find(music.Chord{Root: root, Quality: quality}) {
+				if base, _ := shape.Frets.window(); i == 0 || !slices.Contains(shape.Frets[:], 0) {
+					entries = append(entries, Entry{shape.Chord, shape.Frets, base})
+				}
+			}
+		}
+	}
+	return entries
+}
