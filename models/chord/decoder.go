@@ -80,7 +80,7 @@ func (d *decoder) name(s *sheet, settled, window int, end float64) {
 
 	for t, step := range s.steps[:settled] {
 		span := Span{Start: step.time, End: endOf(t), Chord: chordAt(w.chords[t]), Pitches: step.struck}
-		if bass := music.PitchClass(w.basses[t]); d.ear.inversions && span.Chord.Classes().Has(bass) {
+		if bass := music.PitchClass(w.basses[t]); d.ear.notes && span.Chord.Classes().Has(bass) {
 			span.Chord = span.Chord.Over(bass)
 		}
 		if step.exact.Quality != music.NoChord {
@@ -112,8 +112,11 @@ func (d *decoder) flush() {
 	if span.Chord.Quality == music.NoChord || span.End <= span.Start || !d.enough() && span.Chord.Quality != music.Power {
 		return
 	}
-	d.tell(span.Start, &d.present)
+	d.tell(span.Start, d.present)
 	span.Key, span.Pitches = d.present.Best(), tones(span.Pitches, span.Chord)
+	if !d.ear.notes {
+		span.Pitches = middleVoicing(span.Chord)
+	}
 	d.audience.Chord(span)
 }
 

@@ -52,6 +52,8 @@ type strike struct {
 	afterPause  bool
 	overChord   bool           // a chord was down before it
 	plain       bool           // it left a triad, sixth or seventh under the fingers
+	above       music.PitchSet // the top key of the strike before
+	passing     bool           // it is one key, to which that one moved by a step over a held chord
 	explained   music.PitchSet // notes that have since died as part of a named chord
 }
 
@@ -99,7 +101,8 @@ func (h *hands) listenForMelody(time float64) {
 	case s.plain && time-s.first > dwellSeconds:
 		h.blocks = 0
 	default:
-		if neighbours(s.keys, without(h.loose, h.down)) || neighbours(without(s.keys, h.down), h.loose) {
+		if s.passing && time-s.first < melodySeconds && !s.plain ||
+			neighbours(s.keys, without(h.loose, h.down)) || neighbours(without(s.keys, h.down), h.loose) {
 			h.melodyAt = s.last
 		}
 		h.loose, h.blocks = union(h.loose, without(s.keys, s.explained)), 0
@@ -126,7 +129,11 @@ func (h *hands) beginStrike(time float64) {
 	if pedalled := without(h.gathered, h.down); !isEmpty(pedalled) && !isChord(union(h.gathered, h.strike.keys)) {
 		h.bass = pedalled
 	}
+	top, found := h.strike.keys.Highest()
 	h.strike = strike{first: time, overChord: isChord(h.down), afterPause: isEmpty(h.down) && time-h.liftedAt > pauseSeconds}
+	if found {
+		h.strike.above.Put(top)
+	}
 }
 
 // calm reports whether the player is playing chords, and no melody.
@@ -152,6 +159,9 @@ func (h *hands) review(time float64) {
 	if chord && fresh && !h.strike.plain {
 		name, found := music.NameChord(h.down)
 		h.strike.plain = found && name.Quality <= music.Minor6 && name.Classes().Has(name.BassClass())
+	}
+	if s := &h.strike; fresh && h.holding() {
+		s.passing = s.keys.Len() == 1 && isChord(without(h.down, s.keys)) && neighbours(s.keys, without(s.above, h.down))
 	}
 	if (struck || uncovered) && h.trusted() {
 		h.name(h.notes())

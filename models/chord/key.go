@@ -20,6 +20,8 @@ const (
 	keyMove    = 0.05 // a probability must move this far to be worth telling
 	// longestStep bounds the weight of a step that a long note or a rest follows.
 	longestStep = 3.0
+	// homeBonus is added to the logits of a tonic on which a short piece begins, and of one on which it ends.
+	homeBonus = 0.7
 )
 
 // keyTracker smooths the opinions of the steps into the present key, and sums them into the main key.
@@ -31,6 +33,10 @@ type keyTracker struct {
 	seconds              float64
 	classes              music.ClassSet
 	census               census
+
+	opening, closing music.PitchSet // the first and the latest keys that went down together
+	struckAt         float64
+	opened           bool // the opening is complete
 }
 
 // note counts a change of a note.
@@ -38,6 +44,13 @@ func (k *keyTracker) note(change features.NoteChange) {
 	switch class := change.Pitch.Class(); change.Kind {
 	case features.Struck:
 		k.classes = k.classes.With(class)
+		if change.Time-k.struckAt > strikeGap && !isEmpty(k.closing) {
+			k.closing, k.opened = music.PitchSet{}, true
+		}
+		k.closing.Put(change.Pitch)
+		if k.struckAt = change.Time; !k.opened {
+			k.opening = k.closing
+		}
 	case features.Released:
 		k.census[censusNotes][class] += change.Length
 	}
@@ -69,14 +82,38 @@ func (k *keyTracker) with(opinion []float32, seconds float64) Keys {
 // enough reports whether the notes so far can suggest a key.
 func (k *keyTracker) enough() bool { return k.classes.Len() >= 3 }
 
+// homeOf returns the root of a chord, or else the lowest note.
+func homeOf(notes music.PitchSet) (home music.PitchClass, found bool) {
+	if chord, named := music.NameChord(notes); named && isChord(notes) {
+		return chord.Root, true
+	}
+	lowest, found := notes.Lowest()
+	return lowest.Class(), found
+}
+
+// leanHome favours the keys whose tonic is the notes' home, less as the piece grows.
+// The network learns from the middles of pieces, so it cannot know that they begin and end at home.
+func (k *keyTracker) leanHome(keys *Keys, notes music.PitchSet) {
+	if k.maturity() == 1 {
+		return
+	}
+	if home, found := homeOf(notes); found {
+		factor := float32(math.Exp(homeBonus * float64(1-k.maturity())))
+		keys[music.Key{Tonic: home}.Index()] *= factor
+		keys[music.Key{Tonic: home, Minor: true}.Index()] *= factor
+		kernel.Affine(keys[:], 1/kernel.Sum(keys[:]), keys[:], 0)
+	}
+}
+
 // tell passes the keys on if they have moved.
-func (k *keyTracker) tell(time float64, keys *Keys) {
+func (k *keyTracker) tell(time float64, keys Keys) {
+	k.leanHome(&keys, k.opening)
 	moved := false
 	for i, p := range keys {
 		moved = moved || p-k.told[i] > keyMove || k.told[i]-p > keyMove
 	}
 	if k.enough() && (moved || keys.Best() != k.told.Best()) {
-		k.told = *keys
+		k.told = keys
 		k.audience.Key(time, &k.told)
 	}
 }
@@ -105,6 +142,8 @@ func (k *keyTracker) Key() (Keys, bool) {
 		temperature += k.maturity() * (k.judge.Temperature - 1)
 	}
 	nn.Softmax(keys[:], keys[:], temperature)
+	k.leanHome(&keys, k.opening)
+	k.leanHome(&keys, k.closing)
 	return keys, true
 }
 

@@ -28,11 +28,14 @@ type liveNotes struct {
 	waiting float64        // when a change that waits for the rest of its strike is told
 }
 
-func (l *liveNotes) Hear(notes *features.Series, until float64, end bool) {
-	instants(notes, l.pass, l.review, l.hear)
-	l.pass(until)
-	if end && len(l.stepper.steps) > 0 {
-		l.add(l.opinion.keys.Data, l.chord, weightOf(until-l.stepper.last().time))
+// finish gives any answer that was waiting for more keys, and counts the last step.
+func (l *liveNotes) finish(time float64) {
+	if l.waiting != never {
+		l.waiting = never
+		l.answer(time, false)
+	}
+	if len(l.stepper.steps) > 0 {
+		l.add(l.opinion.keys.Data, l.chord, weightOf(time-l.stepper.last().time))
 	}
 }
 
@@ -73,8 +76,7 @@ func (l *liveNotes) review(time float64) {
 	if l.changed {
 		l.stepper.describe()
 		l.consider(&l.stepper.sheet)
-		keys := l.with(l.opinion.keys.Data, 0.5)
-		l.tell(time, &keys)
+		l.tell(time, l.with(l.opinion.keys.Data, 0.5))
 		if l.struck {
 			l.waiting = time + waitSeconds
 			if l.hands.calm() {

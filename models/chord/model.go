@@ -37,8 +37,8 @@ type ear struct {
 	// spare holds a workspace for each core, since more could not be busy at once.
 	spare chan *workspace
 	// doubt is the least worth at which a chord is named.
-	doubt      float32
-	inversions bool // it can tell the bass
+	doubt float32
+	notes bool // it is given the notes, so it can tell the bass and the pitches
 }
 
 // Inputs names the feature that the model reads of each medium.
@@ -54,7 +54,7 @@ func newModel(params *nn.Params, meta meta) *Model {
 		}
 		m.ears[medium] = e
 	}
-	m.ears[features.MIDI].inversions = true
+	m.ears[features.MIDI].notes = true
 	m.ears[features.Audio].doubt = 0.5
 	return m
 }
@@ -100,7 +100,7 @@ func (m *Model) Start(medium features.Medium, live bool, audience Audience) Reco
 	case medium == features.Audio:
 		return &soundFile{decoder: newDecoder(ear, keys), spectra: newSpectra(true)}
 	case live:
-		return &liveNotes{keyTracker: keys, stepper: newStepper(false), hands: newHands(), guesser: newGuesser(ear), rest: never, waiting: never}
+		return newPacer(ear, keys)
 	default:
 		return &noteFile{decoder: newDecoder(ear, keys), stepper: newStepper(true), hands: newHands()}
 	}

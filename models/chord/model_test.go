@@ -174,6 +174,11 @@ func TestSound(t *testing.T) {
 			for time := 0.7; time < 5; time++ {
 				settled.Chord(Span{Chord: heard.at(time)})
 			}
+			for _, span := range heard.spans {
+				if span.Chord.Quality != music.NoChord && span.Pitches.Classes() != span.Chord.Classes() {
+					t.Errorf("%s, live %v: %v has the pitches %v", name, live, span.Chord, slices.Collect(span.Pitches.All()))
+				}
+			}
 			key, known := r.Key()
 			if settled.names() != test.want || test.want == "" && (known || len(heard.spans) > 0) || known && key.Best() != (music.Key{}) {
 				t.Errorf("%s, live %v: got %q in %v, want %q", name, live, heard.names(), key.Best(), test.want)

@@ -223,6 +223,35 @@ func TestAMelodyDoesNotRenameItsChord(t *testing.T) {
 	}
 }
 
+func TestASlowMelodyOverHeldChordsAddsNoExtensions(t *testing.T) {
+	p := &piece{}
+	for range 2 {
+		start := float64(len(p.notes)) * 0.3
+		p.press(start, 0, start+1.5, 45, 52, 60)
+		p.press(start, 0, start+1, 72)
+		p.press(start+1, 0, start+1.5, 74)
+		p.press(start+1.5, 0, start+3, 48, 55, 60, 76)
+		p.press(start+2.5, 0, start+3, 67)
+	}
+	if got := listen(bundledModel(t), p, false).names(); got != "Am C Am C" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNotesWithoutTiming(t *testing.T) {
+	const each = 0.0003
+	p := &piece{}
+	p.run(0, each, slices.Concat(slices.Repeat([]music.Pitch{60, 64, 67}, 2), slices.Repeat([]music.Pitch{53, 57, 60}, 2))...)
+	p.press(12*each, 0, 13*each, 55, 59, 62, 65)
+	heard := listen(bundledModel(t), p, true)
+	if got := heard.names(); got != "C F G7" {
+		t.Errorf("got %q", got)
+	}
+	if last := heard.spans[len(heard.spans)-1]; last.Start > 13*each {
+		t.Errorf("the last answer is at %v s, after the last note", last.Start)
+	}
+}
+
 func TestABlockChordAfterAMelodyIsExact(t *testing.T) {
 	p := &piece{}
 	p.run(0, 0.25, 60, 62, 64, 65, 67, 69, 71, 72)

@@ -101,6 +101,16 @@ func (s *spectra) hear(time float64, amplitudes []float32) {
 	}
 }
 
+// middleVoicing stands for the pitches of a chord in sound, which are not known: its notes upwards from a root near middle C.
+func middleVoicing(chord music.Chord) (pitches music.PitchSet) {
+	const lowest music.Pitch = 55
+	root := lowest + music.Pitch(chord.Root.Above(lowest.Class()))
+	for interval := range chord.Quality.Intervals().All() {
+		pitches.Put(root + music.Pitch(interval))
+	}
+	return pitches
+}
+
 // allClasses stands for the notes of a sound, which are not known. The network's doubt guards its key.
 const allClasses music.ClassSet = 0xfff
 
@@ -151,10 +161,10 @@ func (l *liveSound) Hear(semitones *features.Series, _ float64, _ bool) {
 		}
 		if l.reconsider(margin, 1); l.guess.Quality != music.NoChord {
 			l.add(l.opinion.keys.Data, l.guess, soundStep)
-			l.tell(time, &l.present)
+			l.tell(time, l.present)
 		}
 		if l.guess != before {
-			l.audience.Chord(Span{Start: time, Chord: l.guess, Key: l.told.Best()})
+			l.audience.Chord(Span{Start: time, Chord: l.guess, Pitches: middleVoicing(l.guess), Key: l.told.Best()})
 		}
 	}
 }

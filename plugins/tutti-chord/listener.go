@@ -97,7 +97,8 @@ func (l *listener) shares(key music.Key) sdk.Prediction {
 	}
 	p := sdk.Prediction{Output: chord.ChordOutput, Label: chords[0].String(), Display: chords[0].Display(key)}
 	for _, c := range chords {
-		p.Labels, p.Probabilities = append(p.Labels, c.String()), append(p.Probabilities, float32(l.seconds[c]/total))
+		p.Labels, p.Names = append(p.Labels, c.String()), append(p.Names, c.Display(key))
+		p.Probabilities = append(p.Probabilities, float32(l.seconds[c]/total))
 	}
 	return p
 }
