@@ -66,7 +66,8 @@ func (s *Score) Confusions() *metrics.Table {
 }
 
 // AddEngine scores the engine's answers to the examples, which it gets as a sheet, as from tutti classify.
-func (s *Score) AddEngine(ctx context.Context, e *engine.Engine, examples []Example) error {
+// It returns the accuracy on these examples alone.
+func (s *Score) AddEngine(ctx context.Context, e *engine.Engine, examples []Example) (float64, error) {
 	rows := []sdk.Row{{Line: 1, Cells: []string{"id"}}}
 	for line := range canto.Lines {
 		rows[0].Cells = append(rows[0].Cells, "line_"+strconv.Itoa(int(line)))
@@ -80,17 +81,19 @@ func (s *Score) AddEngine(ctx context.Context, e *engine.Engine, examples []Exam
 	}
 	report, err := e.Classify(ctx, engine.Table(rows), engine.Options{})
 	if err != nil {
-		return err
+		return 0, err
 	}
+	own := metrics.NewConfusion()
 	for i, record := range report.Records {
 		if record.Err != nil {
-			return record.Err
+			return 0, record.Err
 		}
 		answer := &record.Summary[0]
+		own.Add(examples[i].Label, answer.Label)
 		s.Confusion.Add(examples[i].Label, answer.Label)
 		s.Calibration.Add(answer.Probability(answer.Label), answer.Label == examples[i].Label)
 	}
-	return nil
+	return own.Accuracy(), nil
 }
 
 // AddPerceptron scores the most active unit of one perceptron with these labels. Its confidence is its share of the activity.
@@ -114,6 +117,7 @@ func Numbered(examples []Example, labels []string) []perceptron.Example {
 
 // Fold is one round of a cross-validation.
 type Fold struct {
+	Name        string
 	Train, Test []Example
 }
 
@@ -132,6 +136,7 @@ func Folds(examples []Example, column string) ([]Fold, error) {
 	}
 	folds := make([]Fold, len(different))
 	for f, name := range different {
+		folds[f].Name = name
 		for i, example := range examples {
 			if names[i] == name {
 				folds[f].Test = append(folds[f].Test, example)

@@ -58,7 +58,7 @@ func (v *evalVerb) scoreModel(ctx context.Context, examples []region.Example) er
 		return err
 	}
 	network := newScores(region.Labels(examples))
-	if err := network.add(ctx, model, examples); err != nil {
+	if _, err := network.add(ctx, model, examples); err != nil {
 		return err
 	}
 	fmt.Printf("%d songs. Any that the model was trained on flatter it; the bundled one has heard the Global Jukebox's.\n\n", len(examples))
@@ -76,8 +76,9 @@ func (v *evalVerb) crossValidate(ctx context.Context, examples []region.Example)
 	}
 	labels := region.Labels(examples)
 	network, rival := newScores(labels), newScores(labels)
+	byFold := newFoldTable()
 	for i, fold := range folds {
-		command.Say("training for fold %d of %d", i+1, len(folds))
+		command.Say("training without fold %s (%d of %d)", command.Printable(fold.Name), i+1, len(folds))
 		weights, err := region.Train(ctx, fold.Train, region.Training{Epochs: int(v.Epochs), Seed: v.Seed})
 		if err != nil {
 			return err
@@ -86,9 +87,11 @@ func (v *evalVerb) crossValidate(ctx context.Context, examples []region.Example)
 		if err != nil {
 			return err
 		}
-		if err := network.add(ctx, model, fold.Test); err != nil {
+		accuracies, err := network.add(ctx, model, fold.Test)
+		if err != nil {
 			return err
 		}
+		byFold.Add(append([]any{fold.Name, len(fold.Test)}, accuracies...)...)
 		panel, err := perceptron.Train(ctx, region.Numbered(fold.Train, labels), len(labels), 1, rivalEpochs, v.Seed)
 		if err != nil {
 			return err
@@ -99,25 +102,36 @@ func (v *evalVerb) crossValidate(ctx context.Context, examples []region.Example)
 	}
 	fmt.Printf("%d songs in %d folds (%s), each scored by models trained on the others.\n\n", len(examples), len(folds), command.Printable(cmp.Or(v.Split, "at random")))
 	report(network, rival)
+	fmt.Printf("\nThe network's accuracy in each fold, %%:\n%v", byFold)
 	return nil
 }
 
-// add scores a model through the engine.
-func (s scores) add(ctx context.Context, model *region.Model, examples []region.Example) error {
+func newFoldTable() *metrics.Table {
+	header := []string{"fold", "songs"}
+	for _, view := range region.Views {
+		header = append(header, view.Name)
+	}
+	return metrics.NewTable(header...)
+}
+
+// add scores a model through the engine, and returns a cell for each view with its accuracy on these examples.
+func (s scores) add(ctx context.Context, model *region.Model, examples []region.Example) (accuracies []any, err error) {
 	loaded, err := engine.InProcess(sdk.Plugin{Info: plugin.Info, Load: func(sdk.Options) (*sdk.Model, error) {
 		return serve(model, canto.StateNumbers), nil
 	}}, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	e := engine.New(loaded)
 	defer e.Close()
 	for i, view := range region.Views {
-		if err := s[i].AddEngine(ctx, e, view.Of(examples)); err != nil {
-			return err
+		accuracy, err := s[i].AddEngine(ctx, e, view.Of(examples))
+		if err != nil {
+			return nil, err
 		}
+		accuracies = append(accuracies, metrics.Percent(accuracy))
 	}
-	return nil
+	return accuracies, nil
 }
 
 func report(network, rival scores) {

@@ -98,7 +98,7 @@ func TestEvalEqualsScoringClassify(t *testing.T) {
 	for _, example := range examples {
 		want.Confusion.Add(example.Label, answers[example.ID])
 	}
-	if err := got.AddEngine(t.Context(), engine.New(must(engine.InProcess(plugin, nil))), examples); err != nil {
+	if _, err := got.AddEngine(t.Context(), engine.New(must(engine.InProcess(plugin, nil))), examples); err != nil {
 		t.Fatal(err)
 	}
 	if !reflect.DeepEqual(got.Confusion, want.Confusion) || math.IsNaN(got.Accuracy()) {
