@@ -1,5 +1,6 @@
-// Package coder codes MIDI on the Cantometric lines that notes can show. Every
-// pitched part counts as a voice. A line that the music cannot show stays uncoded.
+// Package coder codes MIDI on the Cantometric lines that notes can show. The melody stands for the
+// singer, and other parts for further singers unless they move as an accompaniment does.
+// A line that the music cannot show stays uncoded.
 package coder
 
 import (
@@ -79,13 +80,15 @@ func (p passage) latest(seconds float64) passage {
 	}
 	start := p.onsets[len(p.onsets)-1].time - seconds
 	return passage{
-		onsets:  since(p.onsets, start, func(o *onset) float64 { return o.time }),
+		onsets:  since(p.onsets, start, onsetTime),
 		melody:  since(p.melody, start, noteTime),
 		phrases: since(p.phrases, start, func(p *features.Phrase) float64 { return p.Start }),
 		pulses:  since(p.pulses, start, func(p *features.Pulse) float64 { return p.Time }),
 		grid:    since(p.grid, start, func(b *features.GridBeat) float64 { return b.Time }),
 	}
 }
+
+func onsetTime(o *onset) float64 { return o.time }
 
 func noteTime(note *features.LineNote) float64 { return note.Time }
 
@@ -111,7 +114,7 @@ func (c *Coder) Code(seconds float64) (sheet Sheet) {
 	beat := p.beat()
 	ornaments, pace := p.ornaments()
 
-	sheet[canto.Texture], sheet[canto.PolyphonicType] = texture(p.onsets)
+	sheet[canto.Texture], sheet[canto.PolyphonicType] = p.texture()
 	sheet[canto.Rubato] = beat.rubato()
 	sheet[canto.Rhythm] = p.rhythm(beat)
 	sheet[canto.Tempo] = beat.tempo(pace)
@@ -122,7 +125,7 @@ func (c *Coder) Code(seconds float64) (sheet Sheet) {
 	sheet[canto.FinalTone] = finalTone(p.melody, low, high)
 	sheet[canto.Range] = melodicRange(low, high)
 	sheet[canto.IntervalSize] = intervalSize(p.melody)
-	sheet[canto.Embellishment] = embellishment(ornaments)
+	sheet[canto.Embellishment] = embellishment(ornaments, beat.score)
 	sheet[canto.Volume], sheet[canto.Accent] = dynamics(p.melody)
 	sheet[canto.Glissando] = glissando(p.onsets)
 	sheet[canto.Register] = register(p.melody)

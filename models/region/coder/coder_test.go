@@ -20,6 +20,15 @@ const (
 	waltz   = "C4:2 D4:1 E4:2 G4:1 "
 )
 
+// A tune of eight quarter notes, and what may go under it.
+const (
+	air     = "E5:1 D5 C5 E5 D5 C5 B4 D5 "
+	block   = "C3+E3+G3:4 G2+B2+D3 "
+	oomPah  = "C3:0.5 E3+G3 G2 E3+G3 C3 E3+G3 G2 E3+G3 G2 B2+F3 D2 B2+F3 G2 B2+F3 D2 B2+F3 "
+	alberti = "C3:0.5 G3 E3 G3 C3 G3 E3 G3 B2 G3 D3 G3 B2 G3 D3 G3 "
+	hymn    = "C3+G4:1 G3+B4 A3+E4 C3+G4 F3+A4 A3+E4 G3+D4 G3+B4 "
+)
+
 // level is a phrase that turns about one pitch.
 func level(pitch music.Pitch) string {
 	return times(4, pitch.String()+":0.5 "+(pitch+1).String()) + pitch.String() + ":1 r:2 "
@@ -46,9 +55,16 @@ var cases = map[canto.Line][]struct {
 		{"unison", parts(scale, "C3 D3 E3 F3 G3 A3 B3 C4")},
 		{"heterophony", parts(scale, "r:0.25 C3:1 D3 E3 F3 G3 A3 B3 C4")},
 		{"polyphony", parts(scale, "A3 B3 C4 D4 E4 F4 G4 A4")},
+		{"polyphony", parts(times(4, air), times(4, hymn))},
+		{"monophony", parts(times(4, air), times(4, block))},
+		{"monophony", parts(times(4, air), times(4, oomPah))},
+		{"monophony", parts(times(4, air), times(4, alberti))},
 	},
 	canto.PolyphonicType: {
 		{"no polyphony", solo(scale)},
+		{"no polyphony", parts(times(4, air), times(4, block))},
+		{"harmony", parts(times(4, air), times(4, hymn))},
+		{"drone polyphony", parts(times(2, scale), "C2+G2:16")},
 		{"drone polyphony", parts(times(2, scale), "G2:16")},
 		{"isolated chords", solo(times(4, "C4 D4 E4 F4 G4 A4 B4 C5+E4"))},
 		{"parallel chords", parts(scale, "A3 B3 C4 D4 E4 F4 G4 A4")},
@@ -67,7 +83,9 @@ var cases = map[canto.Line][]struct {
 		{"parlando rubato", solo(speech(1)).played(steady)},
 	},
 	canto.Rubato: {
-		{"no rubato", solo(times(4, arch))},
+		{"", solo(times(4, arch))},
+		{"", solo(times(4, arch)).at(97).in(metre(6, 8))},
+		{"no rubato", solo(times(8, scale)).toClick()},
 		{"no rubato", solo(times(8, scale)).played(steady)},
 		{"some rubato", solo(times(8, scale)).played(swaying(0.06))},
 		{"much rubato", solo(times(8, scale)).played(swaying(0.16))},
@@ -128,14 +146,16 @@ var cases = map[canto.Line][]struct {
 		{"very large intervals", solo("C4 G4 D4 A4 E4 B4 A4 D4")},
 	},
 	canto.Embellishment: {
-		{"little or no embellishment", solo(times(4, arch))},
-		{"little or no embellishment", solo("C4:0.125 " + times(8, scale))},
+		{"", solo(times(4, arch))},
+		{"little or no embellishment", solo(times(4, arch)).played(steady)},
+		{"little or no embellishment", solo("C4:0.2 " + times(8, scale)).played(steady)},
 		{"slight embellishment", solo(times(2, "D4:0.125 C4:1 "+times(2, scale)))},
 		{"medium embellishment", solo(times(4, "D4:0.125 C4:1 D4 E4 F4 E4"))},
 		{"much embellishment", solo(times(4, "D4:0.125 C4:1 E4"))},
 		{"extreme embellishment", solo(times(4, "D4:0.125 E4 D4 C4:1 F4:0.125 E4:1"))},
 	},
 	canto.Tempo: {
+		{"", solo(times(3, scale))}, {"moderate tempo", solo(times(3, scale)).at(121)}, {"moderate tempo", solo(times(8, scale)).toClick()},
 		{"very slow", solo(times(3, scale)).at(35)}, {"quite slow", solo(times(3, scale)).at(55)}, {"slow", solo(times(3, scale)).at(80)},
 		{"moderate tempo", solo(times(3, scale)).played(steady)}, {"fast", solo(times(3, scale)).at(190)}, {"very fast", solo(times(3, arch)).at(240)},
 	},

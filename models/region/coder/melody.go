@@ -109,6 +109,11 @@ func (p *passage) ornaments() (share, pace float64) {
 	return percent(runs, main), 60 * float64(main) / total
 }
 
-func embellishment(share float64) Finding {
-	return coded(falling(canto.Embellishment, share, 3, 12, 30, 60), "%.0f%% of the main notes have an ornament", share)
+// embellishment is the singer's to add, so a score shows it only where it is written out.
+func embellishment(share float64, score bool) Finding {
+	const slight = 3
+	if score && share < slight {
+		return uncoded("a plain score does not show what a singer would add")
+	}
+	return coded(falling(canto.Embellishment, share, slight, 12, 30, 60), "%.0f%% of the main notes have an ornament", share)
 }

@@ -26,6 +26,8 @@ type beat struct {
 	spread  float64 // the percentage of the usual tempo that most of the passage keeps within
 	written bool
 	free    bool // there is playing, but no beat in it
+	score   bool // the timing is notation's, not a performer's
+	unset   bool // it is a score at the tempo that MIDI assumes when none is given
 }
 
 func (p *passage) beat() (b beat) {
@@ -35,6 +37,8 @@ func (p *passage) beat() (b beat) {
 			b.times = append(b.times, g.Time)
 		}
 		b.bpm, b.spread = tempoOf(len(p.grid), func(i int) float64 { return p.grid[i].BPM })
+		b.score = p.isScore()
+		b.unset = b.score && p.hasDefaultTempo()
 		return b
 	}
 	if len(p.pulses) < leastBeats {
@@ -47,6 +51,28 @@ func (p *passage) beat() (b beat) {
 	b.bpm, b.spread = tempoOf(len(b.times)-2, func(i int) float64 { return 120 / (b.times[i+2] - b.times[i]) })
 	b.free = confidence < freeConfidence*float64(len(p.pulses)) && b.spread >= freeSpread
 	return b
+}
+
+// isScore reports whether the tempo seldom changes and the onsets fall exactly on divisions of the beat.
+func (p *passage) isScore() bool {
+	const divisions, exactSeconds = 48, 0.0012 // a tick of a usual file, so a player is this near one time in four
+	var changes, onsets, exact int
+	rest := since(p.onsets, p.grid[0].Time-rounding, onsetTime)
+	for i, g := range p.grid[:len(p.grid)-1] {
+		next := p.grid[i+1]
+		changes += one(next.BPM != g.BPM)
+		for ; len(rest) > 0 && rest[0].time < next.Time; rest = rest[1:] {
+			onsets++
+			exact += one(math.Abs(math.Remainder(rest[0].time-g.Time, 60/g.BPM/divisions)) < exactSeconds)
+		}
+	}
+	return percent(changes, len(p.grid)) < 10 && percent(exact, onsets) >= 85
+}
+
+func (p *passage) hasDefaultTempo() bool {
+	const quarterSeconds = 0.5
+	first, last := p.grid[0], p.grid[len(p.grid)-1]
+	return math.Abs(last.Time-first.Time-quarterSeconds*(last.Quarter-first.Quarter)) < rounding
 }
 
 // tempoOf returns the median of some tempos, and the percentage that three quarters of them keep within.
@@ -67,6 +93,8 @@ func tempoOf(count int, bpm func(i int) float64) (usual, spread float64) {
 
 func (b beat) rubato() Finding {
 	switch {
+	case b.score:
+		return uncoded("a score does not show how strictly a singer keeps time")
 	case b.free:
 		return coded(1, "there is no steady beat")
 	case b.times == nil:
@@ -79,6 +107,9 @@ func (b beat) rubato() Finding {
 
 // tempo weighs the beat and the pace of the notes equally, as a listener hears both.
 func (b beat) tempo(pace float64) Finding {
+	if b.unset {
+		return uncoded("a score at MIDI's default of 120 may state no tempo")
+	}
 	grade := func(speed float64) int { return rising(canto.Tempo, speed, 45, 70, 95, 165, 240) }
 	if b.free || b.times == nil {
 		return coded(grade(pace), "%.0f notes a minute", pace)

@@ -16,8 +16,53 @@ func (o *onset) isHarmonic() bool {
 	return false
 }
 
-// texture codes lines 4 and 22.
-func texture(onsets []onset) (organisation, polyphony Finding) {
+// texture codes lines 4 and 22, which speak of the singers alone.
+func (p *passage) texture() (organisation, polyphony Finding) {
+	organisation, polyphony = choirTexture(p.onsets)
+	if organisation.States == canto.Of(4) || polyphony.States == canto.Of(3) {
+		return organisation, polyphony // one voice, or a drone
+	}
+	if kind := p.accompaniment(); kind != "" {
+		const format = "one tune, with an accompaniment of %s"
+		return coded(4, format, kind), coded(1, format, kind)
+	}
+	return organisation, polyphony
+}
+
+// accompaniment names what the notes beside the melody are, unless they could be singers' parts.
+// Those are lines of their own, or chords that keep to the melody's rhythm.
+func (p *passage) accompaniment() string {
+	var tune, joined, others, leaps, chords, joinedChords int
+	var last music.Pitch
+	melody := p.melody
+	for i := range p.onsets {
+		rest, inTune := p.onsets[i].struck, false
+		for ; len(melody) > 0 && melody[0].Time <= p.onsets[i].time+chordSeconds; melody = melody[1:] {
+			inTune = inTune || rest.Has(melody[0].Pitch)
+			rest.Remove(melody[0].Pitch)
+		}
+		tune += one(inTune)
+		low, sounds := rest.Lowest()
+		if !sounds {
+			continue
+		}
+		high, _ := rest.Highest()
+		others, joined = others+1, joined+one(inTune)
+		chords, joinedChords = chords+one(high > low), joinedChords+one(high > low && inTune)
+		leaps, last = leaps+one(abs(int(low)-int(last)) > 2), low
+	}
+	const most, many = 70, 40 // per cent
+	switch {
+	case percent(chords, others) >= many && min(percent(joined, tune), percent(joinedChords, chords)) < most:
+		return "chords in a rhythm of their own"
+	case percent(leaps, others) >= most && percent(others-joined, others) >= many:
+		return "broken chords"
+	}
+	return ""
+}
+
+// choirTexture takes every part for a singer.
+func choirTexture(onsets []onset) (organisation, polyphony Finding) {
 	var harmonic, doubled, trailing int
 	for i := range onsets {
 		switch o := &onsets[i]; {

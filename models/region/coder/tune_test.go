@@ -18,6 +18,7 @@ type tune struct {
 	metres     []music.Metre
 	velocities []uint8                    // repeated; nil means flat
 	warp       func(time float64) float64 // makes a performance, without a grid
+	click      bool                       // the performance keeps the grid
 	legato     float64
 	controls   []music.Event
 }
@@ -31,6 +32,12 @@ func (u tune) in(metres ...music.Metre) tune          { u.metres = metres; retur
 func (u tune) struck(velocities ...uint8) tune        { u.velocities = velocities; return u }
 func (u tune) played(warp func(float64) float64) tune { u.warp = warp; return u }
 func (u tune) overlapping(seconds float64) tune       { u.legato = seconds; return u }
+
+// toClick is a recording made to the file's own beat.
+func (u tune) toClick() tune {
+	u.warp, u.click = func(time float64) float64 { return max(steady(time)-0.1, 0) }, true
+	return u
+}
 
 // steady is a good player's timing, with a standard deviation of 10 ms.
 func steady(time float64) float64 {
@@ -70,7 +77,9 @@ func (u tune) block(t testing.TB) features.Block {
 	}
 	grid := &music.Grid{Tempos: []music.Tempo{{QuarterSeconds: quarter}}, Metres: u.metres}
 	if u.warp != nil {
-		grid, warp = nil, u.warp
+		if warp = u.warp; !u.click {
+			grid = nil
+		}
 	}
 	var notes []music.Note
 	for channel, part := range u.parts {
