@@ -64,6 +64,7 @@ type network struct {
 	hidden  *nn.Dense
 	dropout nn.Dropout
 	levels  []*nn.Dense
+	place   *nn.Dense // for training alone: guessing a society's position teaches the hidden units geography
 
 	inputs nn.Matrix
 }
@@ -88,6 +89,7 @@ func newNetwork(p *nn.Params, d *design) *network {
 		design: d,
 		usual:  p.Add("usual", 1, canto.StateCount, nil),
 		hidden: nn.NewDense(p, "hidden", canto.StateCount, d.Hidden, nn.ReLU),
+		place:  nn.NewDense(p, "place", d.Hidden, 3, nn.Linear),
 	}
 	for i, groups := range d.Levels {
 		// Spare units round the width up to one that the vector code is quick at.

@@ -67,7 +67,8 @@ func TestGradients(t *testing.T) {
 	n.hidden.Activation = nn.Tanh // ReLU's corner spoils the differences
 	n.usual = &nn.Param{Value: nn.NewMatrix(1, canto.StateCount)}
 	songs := crossed()
-	shard := n.shard([]lesson{{songs[0].Coding, []int{0, 0}}, {songs[1].Coding, []int{1, 2}}})
+	nowhere, _ := songs[1].position()
+	shard := n.shard([]lesson{{songs[0].Coding, []int{0, 0}, [3]float32{0.6, 0, 0.8}}, {songs[1].Coding, []int{1, 2}, nowhere}})
 	err := nn.CheckGradients(params, func() float64 {
 		loss, _ := shard(nn.Batch{Rand: rand.New(rand.NewPCG(1, 1))})
 		return loss

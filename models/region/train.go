@@ -3,7 +3,6 @@ package region
 import (
 	"context"
 	"errors"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -15,17 +14,18 @@ import (
 )
 
 const (
-	hiddenUnits = 384
+	hiddenUnits = 768
 	shardSongs  = 64 // a step has two shards
 	leastSteps  = 200
 	peakRate    = 0.008
 	weightDecay = 0.4
-	dropoutRate = 0.4
+	dropoutRate = 0.55
 	coarseLoss  = 0.5 // the weight of each level but the finest
+	placeLoss   = 2   // and that of the society's place
 
 	// The shares of examples that show only the lines of notes, and only a few lines.
 	// The rest hide a random share of their lines, up to mostHidden.
-	noteExamples, sparseExamples = 0.2, 0.08
+	noteExamples, sparseExamples = 0.25, 0.08
 	mostHidden                   = 0.5
 
 	calibrationFolds = 5 // one song in so many is held out to fit the temperatures
@@ -43,10 +43,11 @@ type Training struct {
 	Checkpoint string
 }
 
-// lesson is a song, and its group at each level.
+// lesson is a song, its group at each level, and its society's position.
 type lesson struct {
 	coding canto.Coding
 	groups []int
+	place  [3]float32
 }
 
 // Train returns the weights file of a model for the examples' labels. It fits the temperatures with a
@@ -111,7 +112,8 @@ func (d *design) lessons(examples []Example) []lesson {
 		d.Levels[0] = append(d.Levels[0], label)
 	}
 	for i, example := range examples {
-		lessons[i] = lesson{example.Coding.Only(d.Lines), []int{slices.Index(d.Labels, example.Label)}}
+		place, _ := example.position()
+		lessons[i] = lesson{example.Coding.Only(d.Lines), []int{slices.Index(d.Labels, example.Label)}, place}
 	}
 	for _, column := range finerColumns {
 		if !slices.ContainsFunc(examples, func(e Example) bool { return e.Get(column) != "" }) {
@@ -128,29 +130,6 @@ func (d *design) lessons(examples []Example) []lesson {
 		d.Levels = append(d.Levels, labels)
 	}
 	return lessons
-}
-
-// places returns the centre of each label's songs on the globe, or nil unless all labels have one.
-func places(examples []Example, labels []string) (centres [][2]float64) {
-	const degree = math.Pi / 180
-	sums := map[string][3]float64{}
-	for _, example := range examples {
-		latitude, _ := strconv.ParseFloat(example.Get("society_latitude"), 64)
-		longitude, err := strconv.ParseFloat(example.Get("society_longitude"), 64)
-		if sum := sums[example.Label]; err == nil && math.Abs(latitude) <= 90 && math.Abs(longitude) <= 360 {
-			z, radius := math.Sincos(latitude * degree)
-			y, x := math.Sincos(longitude * degree)
-			sums[example.Label] = [3]float64{sum[0] + radius*x, sum[1] + radius*y, sum[2] + z}
-		}
-	}
-	if len(sums) < len(labels) {
-		return nil
-	}
-	for _, label := range labels {
-		x, y, z := sums[label][0], sums[label][1], sums[label][2]
-		centres = append(centres, [2]float64{math.Round(math.Atan2(z, math.Hypot(x, y)) / degree), math.Round(math.Atan2(y, x) / degree)})
-	}
-	return centres
 }
 
 func (d *design) fit(ctx context.Context, lessons []lesson, t Training) (*nn.Params, error) {
@@ -186,14 +165,17 @@ func setUsual(usual []float32, lessons []lesson) {
 func (n *network) shard(lessons []lesson) nn.Shard {
 	n.dropout.Rate = dropoutRate
 	codings, drawn, groups := make([]canto.Coding, shardSongs), make([]*lesson, shardSongs), make([]int, shardSongs)
-	var grad, total nn.Matrix
+	points, placeWeights := nn.NewMatrix(shardSongs, 3), slices.Repeat([]float32{placeLoss}, shardSongs)
+	var grad nn.Matrix
 	return func(b nn.Batch) (loss, count float64) {
 		for i := range codings {
 			drawn[i] = &lessons[b.Rand.IntN(len(lessons))]
 			codings[i] = hideSome(drawn[i].coding, b.Rand)
+			copy(points.Row(i), drawn[i].place[:])
 		}
 		hidden := n.activate(codings, b.Rand)
-		total.Reset(hidden.Rows, hidden.Cols)
+		loss = nn.SquaredLoss(&grad, n.place.Forward(hidden), points, placeWeights)
+		total := n.place.Backward(grad)
 		for level, layer := range n.levels {
 			for i := range groups {
 				groups[i] = drawn[i].groups[level]
