@@ -20,6 +20,8 @@ func Answer(p *engine.Prediction) string {
 		answer = "-"
 	case p.Display != "":
 		answer = p.Display
+	case p.Of.Kind == sdk.Number && p.Of.Unit == "%":
+		answer = brief(p.Value) + "%"
 	case p.Of.Kind == sdk.Number:
 		if answer = brief(p.Value); p.Of.Unit != "" && p.Of.Unit != "%" {
 			answer += " "
@@ -38,10 +40,13 @@ func brief(value float64) string {
 	decimals := 2
 	if size := math.Abs(value); size < 0.005 {
 		value = 0 // not -0.00
-	} else if size >= 100 || value == math.Trunc(value) && size > 1 {
+	} else if size >= 100 || value == math.Trunc(value) {
 		decimals = 0
 	} else if size >= 10 {
 		decimals = 1
+	}
+	if math.Abs(value) < 0.005 { // not -0.00
+		value = 0
 	}
 	return strconv.FormatFloat(value, 'f', decimals, 64)
 }
