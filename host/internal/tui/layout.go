@@ -191,8 +191,8 @@ func share(claims []claim, rows int) {
 					limit = limits.minor
 				case c.aside:
 					limit = limits.aside
-				case c.picture:
-					limit = limits.picture
+				case c.picture && round > 0: // its smallest drawing comes before any list's second row
+					limit = max(limits.picture, c.heights[min(1, len(c.heights)-1)])
 				}
 				grew = c.grow(limit, &rows) || grew
 			}
