@@ -46,7 +46,7 @@ func serve(t testing.TB, cmd *exec.Cmd) string {
 // chromium starts a browser that can look up no name.
 func chromium(t testing.TB, flags ...chromedp.ExecAllocatorOption) context.Context {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.NoSandbox, chromedp.DisableGPU,
-		chromedp.WindowSize(1440, 1040), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+		chromedp.WSURLReadTimeout(patience), chromedp.WindowSize(1440, 1040), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(options, flags...)...)
 	t.Cleanup(stop)
 	browser, quit := chromedp.NewContext(allocator)

@@ -34,6 +34,10 @@ type listenFunc func(context.Context, ports.Port, func([]music.Event), func(conn
 
 // live gives a WebSocket a session of its own, which ends with the connection.
 func (s *server) live(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Upgrade") == "" {
+		refuse(w, http.StatusUpgradeRequired, "open this address as a WebSocket")
+		return
+	}
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
 		return // Accept has answered

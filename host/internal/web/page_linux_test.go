@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -242,6 +243,13 @@ func testFiles(p tab, plugins string) {
 	p.press("Clear")
 	p.drop(folder)
 	p.see(`text(".files .heading h2")`, "3 results, 1 with errors")
+
+	p.drop(save(p, folder, "all.zip", []byte("PK")))
+	p.see(`text(".files .heading h2")`, "4 results, 2 with errors")
+	_ = os.Remove(filepath.Join(downloads, "tutti.csv"))
+	if got := download("CSV", "tutti.csv"); !regexp.MustCompile(`\nall.zip,.*unpack it`).Match(got) {
+		p.Errorf("no row for the refused upload in\n%s", got)
+	}
 }
 
 // testPiece opens the minuet from the table and plays it.

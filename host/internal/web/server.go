@@ -93,13 +93,16 @@ func Serve(ctx context.Context, listener net.Listener, config Config) error {
 func (s *server) handler() http.Handler {
 	page, _ := fs.Sub(embedded, "page") // the name is valid
 	routes := http.NewServeMux()
-	routes.Handle("GET /", http.FileServerFS(page))
+	routes.Handle("/", http.FileServerFS(page))
 	routes.Handle("GET /tunes/", http.StripPrefix("/tunes", http.FileServerFS(s.Tunes)))
 	routes.HandleFunc("GET /api/info", s.info)
 	routes.HandleFunc("GET /api/ports", s.ports)
 	routes.HandleFunc("GET /api/live", s.live)
 	routes.HandleFunc("POST /api/classify", s.classify)
 	routes.HandleFunc("POST /api/piece", s.piece)
+	routes.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) {
+		refuse(w, http.StatusNotFound, "the API has GET /api/info, /api/ports and /api/live, and POST /api/classify and /api/piece")
+	})
 	return s.guard(routes)
 }
 

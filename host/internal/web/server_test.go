@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/tutti-midi/tutti/examples"
 	"github.com/tutti-midi/tutti/host/engine"
@@ -177,6 +179,9 @@ func TestBadUploadsAreRefused(t *testing.T) {
 		{"/api/classify", bytes.NewReader(large), 413, "limit of 1 MB"},
 		{"/api/classify", io.MultiReader(bytes.NewReader(large)), 413, "limit of 1 MB"}, // of unknown length
 		{"/api/classify?name=all.zip", strings.NewReader("PK"), 415, "unpack"},
+		{"/api/classify?name=all.zip&format=json", strings.NewReader("PK"), 415, `"csv_rows":"all.zip,`},
+		{"/api/classify", nil, 404, `{"error":"the API has`},
+		{"/api/live", nil, 426, `{"error":"open this address as a WebSocket`},
 		{"/api/classify?format=xml", strings.NewReader(""), 400, "format"},
 		{"/api/classify?timeline=maybe", strings.NewReader(""), 400, "timeline"},
 		{"/api/piece?name=a.mid", strings.NewReader("words"), 422, "not a MIDI file"},
@@ -184,6 +189,58 @@ func TestBadUploadsAreRefused(t *testing.T) {
 		if got := ask(s, c.target, c.body); got.Code != c.status || !strings.Contains(got.Body.String(), c.reason) {
 			t.Errorf("%s: %d %s", c.target, got.Code, got.Body)
 		}
+	}
+	if got := ask(s, "/api/classify", bytes.NewReader(minuet()), "Content-Type", "multipart/form-data; boundary=x"); got.Code != 415 {
+		t.Errorf("a form: %d %s", got.Code, got.Body)
+	}
+}
+
+func TestUploadsWaitTheirTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, statuses := serverOf(fake.Plugin), make(chan int, maxUploads+1)
+		var slow []*io.PipeWriter
+		for range maxUploads {
+			body, sender := io.Pipe()
+			slow = append(slow, sender)
+			go func() { statuses <- ask(s, "/api/classify", body).Code }()
+		}
+		synctest.Wait()
+		go func() { statuses <- ask(s, "/api/classify", bytes.NewReader(minuet())).Code }()
+		if synctest.Wait(); len(statuses) > 0 {
+			t.Error("one more did not wait")
+		}
+		slow[0].CloseWithError(io.ErrUnexpectedEOF)
+		if cut, next := <-statuses, <-statuses; min(cut, next) != http.StatusOK || max(cut, next) != http.StatusBadRequest {
+			t.Errorf("an upload that was cut, and the one that waited, got %d and %d", cut, next)
+		}
+		for _, sender := range slow {
+			_ = sender.Close()
+		}
+	})
+}
+
+func TestConnectionsWaitTheirTurn(t *testing.T) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	go func() { _ = Serve(t.Context(), listener, serverOf(fake.Plugin).Config) }()
+	isAnswered := func(conn net.Conn, wait time.Duration) bool {
+		_ = conn.SetReadDeadline(time.Now().Add(wait))
+		_, err := conn.Read(make([]byte, 1))
+		return err == nil
+	}
+	var all []net.Conn
+	for i := range maxConnections + 1 {
+		conn := must(net.Dial("tcp", listener.Addr().String()))
+		defer conn.Close()
+		must(io.WriteString(conn, "HEAD /icon.svg HTTP/1.1\r\nHost: localhost\r\n\r\n"))
+		if all = append(all, conn); i < maxConnections && !isAnswered(conn, patience) {
+			t.Fatalf("connection %d got no answer", i)
+		}
+	}
+	if isAnswered(all[maxConnections], 200*time.Millisecond) {
+		t.Fatal("one more did not wait")
+	}
+	if _ = all[0].Close(); !isAnswered(all[maxConnections], patience) {
+		t.Error("the one that waited got no answer")
 	}
 }
 

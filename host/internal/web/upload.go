@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tutti-midi/tutti/host/archive"
@@ -24,6 +25,12 @@ const (
 	uploadTime     = 10 * time.Minute
 )
 
+// refusal is why an upload was not taken.
+type refusal struct {
+	status int
+	reason string
+}
+
 // classify answers as tutti classify does.
 func (s *server) classify(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
@@ -32,23 +39,32 @@ func (s *server) classify(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, "timeline must be true or false")
 		return
 	}
-	run := report.Run{Engine: s.Engine, Timeline: timeline}
-	var send func([]report.Result)
-	switch cmp.Or(query.Get("format"), "jsonl") {
-	case "jsonl":
-		send = func(results []report.Result) { sendText(w, "application/jsonl", run.JSONLines(), results) }
-	case "csv":
-		send = func(results []report.Result) { sendText(w, "text/csv; charset=utf-8", run.CSV(), results) }
-	case "json":
-		send = func(results []report.Result) { sendBoth(w, run, results) }
-	default:
+	format := cmp.Or(query.Get("format"), "jsonl")
+	if format != "jsonl" && format != "csv" && format != "json" {
 		refuse(w, http.StatusBadRequest, "the format must be jsonl, csv or json")
 		return
 	}
-	s.receive(w, r, func(item inputs.Item) func() {
+	run := report.Run{Engine: s.Engine, Timeline: timeline}
+	refused := s.receive(w, r, func(item inputs.Item) func() {
 		results := run.Classify(r.Context(), item)
-		return func() { send(results) }
+		return func() {
+			switch format {
+			case "jsonl":
+				sendText(w, "application/jsonl", run.JSONLines(), results)
+			case "csv":
+				sendText(w, "text/csv; charset=utf-8", run.CSV(), results)
+			default:
+				reply(w, http.StatusOK, both(run, results))
+			}
+		}
 	})
+	if refused != nil && format == "json" { // so that the file keeps its row in a table
+		answer := both(run, []report.Result{{File: nameOf(r), Err: errors.New(refused.reason)}})
+		answer.Error = refused.reason
+		reply(w, refused.status, answer)
+	} else if refused != nil {
+		refuse(w, refused.status, refused.reason)
+	}
 }
 
 func sendText(w http.ResponseWriter, contentType string, format report.Format, results []report.Result) {
@@ -56,18 +72,21 @@ func sendText(w http.ResponseWriter, contentType string, format report.Format, r
 	_, _ = w.Write(appendAll(format.Header(), format, results)) // the client may have gone
 }
 
-// sendBoth gives the CSV beside the results, so that the page can offer either after one upload.
-func sendBoth(w http.ResponseWriter, run report.Run, results []report.Result) {
+// bothFormats gives the CSV beside the results, so that the page can offer either after one upload.
+type bothFormats struct {
+	Error   string            `json:"error,omitempty"`
+	Results []json.RawMessage `json:"results"`
+	Header  string            `json:"csv_header"`
+	Rows    string            `json:"csv_rows"`
+}
+
+func both(run report.Run, results []report.Result) bothFormats {
 	csv, lines := run.CSV(), run.JSONLines()
-	answer := struct {
-		Results []json.RawMessage `json:"results"`
-		Header  string            `json:"csv_header"`
-		Rows    string            `json:"csv_rows"`
-	}{Header: string(csv.Header()), Rows: string(appendAll(nil, csv, results))}
+	answer := bothFormats{Header: string(csv.Header()), Rows: string(appendAll(nil, csv, results))}
 	for i := range results {
 		answer.Results = append(answer.Results, lines.Append(nil, &results[i]))
 	}
-	reply(w, http.StatusOK, answer)
+	return answer
 }
 
 func appendAll(text []byte, format report.Format, results []report.Result) []byte {
@@ -79,7 +98,7 @@ func appendAll(text []byte, format report.Format, results []report.Result) []byt
 
 // piece answers with what the page draws and plays of a file.
 func (s *server) piece(w http.ResponseWriter, r *http.Request) {
-	s.receive(w, r, func(item inputs.Item) func() {
+	refused := s.receive(w, r, func(item inputs.Item) func() {
 		results, drawn := sketch(r.Context(), report.Run{Engine: s.Engine}, item)
 		if drawn == nil {
 			reason := cmp.Or(results[0].Err, errors.New("it has no timeline"))
@@ -87,43 +106,48 @@ func (s *server) piece(w http.ResponseWriter, r *http.Request) {
 		}
 		return func() { reply(w, http.StatusOK, drawn) }
 	})
+	if refused != nil {
+		refuse(w, refused.status, refused.reason)
+	}
 }
 
-// receive hands the request's body to work, which returns the way to answer. The
-// name that the client gives says what kind of file it is, and is never opened.
-func (s *server) receive(w http.ResponseWriter, r *http.Request, work func(inputs.Item) (answer func())) {
-	name := cmp.Or(r.URL.Query().Get("name"), "upload")
-	tooLarge := fmt.Sprintf("the file is over the limit of %d MB: use tutti classify", s.maxUploadBytes>>20)
-	if r.ContentLength > s.maxUploadBytes {
-		refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
-		return
-	} else if archive.Is(name) {
-		refuse(w, http.StatusUnsupportedMediaType, "this is an archive: unpack it first, or use tutti classify")
-		return
+// nameOf returns the name that the client gives, which says what kind of file it is, and is never opened.
+func nameOf(r *http.Request) string { return cmp.Or(r.URL.Query().Get("name"), "upload") }
+
+// receive hands the request's body to work, which returns the way to answer. A refusal is the caller's to send.
+func (s *server) receive(w http.ResponseWriter, r *http.Request, work func(inputs.Item) (answer func())) *refusal {
+	tooLarge := &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the file is over the limit of %d MB: use tutti classify", s.maxUploadBytes>>20)}
+	switch {
+	case r.ContentLength > s.maxUploadBytes:
+		return tooLarge
+	case archive.Is(nameOf(r)):
+		return &refusal{http.StatusUnsupportedMediaType, "this is an archive: unpack it first, or use tutti classify"}
+	case strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/"):
+		return &refusal{http.StatusUnsupportedMediaType, "this is a form: send the file alone as the body, as curl --data-binary does"}
 	}
+	connection := http.NewResponseController(w)
+	// Deadlines fail only on a closed connection, and so will what follows.
+	setDeadline := func(at time.Time) { _, _ = connection.SetReadDeadline(at), connection.SetWriteDeadline(at) }
+	setDeadline(time.Time{}) // one that passed in the queue could not be extended
 	select {
 	case s.uploads <- struct{}{}:
 		defer func() { <-s.uploads }()
 	case <-r.Context().Done():
-		return
+		return nil
 	}
-	// Deadlines fail only on a closed connection, and so will what follows.
-	connection := http.NewResponseController(w)
-	_ = connection.SetReadDeadline(time.Now().Add(uploadTime))
-	_ = connection.SetWriteDeadline(time.Now().Add(uploadTime))
-	item, remove, err := store(name, http.MaxBytesReader(w, r.Body, s.maxUploadBytes))
+	setDeadline(time.Now().Add(uploadTime))
+	item, remove, err := store(nameOf(r), http.MaxBytesReader(w, r.Body, s.maxUploadBytes))
 	defer remove()
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		refuse(w, http.StatusRequestEntityTooLarge, tooLarge)
-		return
+		return tooLarge
 	} else if err != nil {
-		refuse(w, http.StatusBadRequest, "the upload failed: "+err.Error())
-		return
+		return &refusal{http.StatusBadRequest, "the upload failed: " + err.Error()}
 	}
-	_ = connection.SetReadDeadline(time.Time{})
+	setDeadline(time.Time{})
 	answer := work(item)
-	_ = connection.SetWriteDeadline(time.Now().Add(uploadTime))
+	setDeadline(time.Now().Add(uploadTime))
 	answer()
+	return nil
 }
 
 // store keeps an upload in memory if it is small, and otherwise alone in a private folder.

@@ -4,7 +4,7 @@
 async function call(path, file) {
   const response = await fetch(path, file && { method: "POST", body: file });
   const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok && !answer.results) throw new Error(answer.error); // a refused file has a result with the reason
   return answer;
 }
 

@@ -30,6 +30,8 @@ export class FilesView {
   );
   /** @type {Upload[]} */
   #waiting = [];
+  /** Counts the uses of Clear, so that uploads still under way at one are dropped. */
+  #clearings = 0;
   #csv = { header: "", rows: /** @type {string[]} */ ([]) };
 
   /** @param {Info} info @param {(drawing: Drawing) => void} perform */
@@ -88,6 +90,7 @@ export class FilesView {
   }
 
   #clear() {
+    this.#clearings++;
     [this.#waiting, this.#csv.rows] = [[], []];
     this.#results.clear();
     [this.#welcome.hidden, this.#results.element.hidden] = [false, true];
@@ -102,8 +105,12 @@ export class FilesView {
     [this.#working.hidden, this.#progress.value] = [false, 0];
     const running = [];
     for (let done = 1; this.#waiting.length + running.length > 0; done++) {
-      running.push(...this.#waiting.splice(0, UPLOADS_AT_ONCE - running.length).map((upload) => this.#classify(upload)));
-      const { rows, csv } = await running.splice(0, 1)[0];
+      for (const upload of this.#waiting.splice(0, UPLOADS_AT_ONCE - running.length)) {
+        const clearings = this.#clearings;
+        running.push(this.#classify(upload).then((answer) => ({ ...answer, clearings })));
+      }
+      const { rows, csv, clearings } = await running.splice(0, 1)[0];
+      if (this.#clearings !== clearings) continue;
       this.#csv.rows.push(csv);
       this.#results.add(rows);
       [this.#welcome.hidden, this.#results.element.hidden] = [true, false];
