@@ -2,16 +2,20 @@ package main
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"io"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/coder/websocket"
 	"golang.org/x/sys/unix"
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
@@ -127,5 +131,66 @@ func TestAClosedPipeEndsTheSession(t *testing.T) {
 	lines.Close()
 	if _, _ = keys.Write([]byte{0x90, 60, 80}); host.Wait() != nil {
 		t.Error(host.ProcessState)
+	}
+}
+
+func TestThePagesSessionsMakeOneTake(t *testing.T) {
+	take, plugins := filepath.Join(t.TempDir(), "take.mid"), fake.Install(t, "fake")
+	target, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer target.Close()
+	host := tutti(t, plugins, "web", "--listen", "127.0.0.1:0", "--plugins", "fake", "--record", take, "--osc", target.LocalAddr().String())
+	host.Env = append(host.Env, "TUTTI_TOKEN=")
+	printed, _ := host.StdoutPipe()
+	startPlaying(t, host)
+	var home string
+	_, _ = fmt.Fscan(printed, &home)
+
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	hear := func(page *websocket.Conn, text string) {
+		for message := []byte(nil); !bytes.Contains(message, []byte(text)); {
+			if _, message, err = page.Read(ctx); err != nil {
+				t.Fatalf("waiting for %s: %v", text, err)
+			}
+		}
+	}
+	play := func(page *websocket.Conn, pitch byte, count int) {
+		_ = page.Write(ctx, websocket.MessageBinary, []byte{0x90, pitch, 80})
+		hear(page, fmt.Sprintf(`"value":%d}`, count))
+	}
+	open := func() *websocket.Conn {
+		page, _, err := websocket.Dial(ctx, home+"api/live", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = page.CloseNow() })
+		return page
+	}
+	first := open()
+	play(first, 60, 1)
+	play(first, 62, 2)
+	second := open()
+	hear(first, "taken over")
+	play(first, 64, 3) // is not passed on
+	play(second, 65, 1)
+
+	datagram := make([]byte, 2048)
+	_ = target.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := target.Read(datagram); err != nil || !bytes.HasPrefix(datagram, []byte("/tutti/fake/")) {
+		t.Errorf("OSC begins %.20q: %v", datagram, err)
+	}
+	await(t, "the whole take", func() bool { return notesIn(take) == 3 })
+	if _ = host.Process.Signal(os.Interrupt); host.Wait() != nil {
+		t.Error("Ctrl-C did not end it well")
+	}
+	if file, err := midifile.ReadFile(take); err != nil || file.Notes[2].Pitch != 65 || file.Notes[1].End >= file.Notes[2].Start {
+		t.Fatalf("the take is %+v: %v", file, err)
+	}
+	replayed, _ := tutti(t, plugins, "live", "--replay", take, "--speed", "max", "--plugins", "fake").Output()
+	if !regexp.MustCompile(`(?s)count +1\n.*count +2\n.*count +1\n`).Match(replayed) {
+		t.Errorf("the replay gives\n%s", replayed)
 	}
 }

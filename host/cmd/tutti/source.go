@@ -42,6 +42,7 @@ type source struct {
 	pausable bool
 	play     func(ctx context.Context, live *engine.Live) error
 
+	hearsPorts  bool         // so a thru could come back to it
 	port        *ports.Port  // that it begins with, if it listens to one
 	switchboard *switchboard // if the user can change the port
 }
@@ -113,14 +114,14 @@ func (f *sourceFlags) port(usual string) (source, error) {
 			}
 		})
 	})
-	s.port = &port
+	s.port, s.hearsPorts = &port, true
 	return s, nil
 }
 
 func (f *sourceFlags) anyPort(usual string) (source, error) {
 	board := newSwitchboard(usual)
 	s := f.keyboard("", board.run)
-	if s.switchboard = board; f.Port != "" {
+	if s.switchboard, s.hearsPorts = board, true; f.Port != "" {
 		named, err := f.port(usual)
 		if err != nil {
 			return source{}, err

@@ -78,7 +78,7 @@ func thruOutlet(ctx context.Context, port ports.Port, from *source) (outlet, err
 		switch {
 		case looped != nil:
 			return
-		case (from.port != nil || from.switchboard != nil) && guard.trips(events):
+		case from.hearsPorts && guard.trips(events):
 			looped = fmt.Errorf("the notes sent to %q seem to come back, so --thru has stopped", port.Name)
 			command.Report(errors.Join(looped, output.Close()))
 			return

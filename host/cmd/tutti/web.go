@@ -4,18 +4,22 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/tutti-midi/tutti/examples"
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/internal/ports"
 	"github.com/tutti-midi/tutti/host/internal/settings"
 	"github.com/tutti-midi/tutti/host/internal/web"
 	"github.com/tutti-midi/tutti/host/sdk/command"
@@ -26,6 +30,7 @@ const defaultAddress = "127.0.0.1:7440"
 type webCommand struct {
 	Listen string `placeholder:"HOST:PORT" help:"The address to serve: 127.0.0.1:7440, or a free port if that is taken. Any address but loopback needs a token."`
 	NoOpen bool   `help:"Do not open the page in a browser."`
+	outletFlags
 	playFlags
 }
 
@@ -35,12 +40,19 @@ func (*webCommand) Help() string {
 Examples:
 
   tutti web
+  tutti web --record take.mid --osc 57120
   tutti web --listen 0.0.0.0:7440   # for a tablet on the same network`
 }
 
-func (c *webCommand) Run(ctx context.Context) error {
+func (c *webCommand) Run(interrupted context.Context) error {
+	ctx, stop := untilHangUp(interrupted)
+	defer stop()
 	defaults, err := settings.Load()
 	if err != nil {
+		return err
+	}
+	pages := source{medium: features.MIDI, hearsPorts: true}
+	if err := c.checkOutlets(&pages); err != nil {
 		return err
 	}
 	listener, err := c.listen()
@@ -53,6 +65,10 @@ func (c *webCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer e.Close()
+	all, err := c.open(ctx, &pages)
+	if err != nil {
+		return err
+	}
 
 	token := os.Getenv("TUTTI_TOKEN")
 	if !web.IsLoopback(listener.Addr()) {
@@ -66,7 +82,19 @@ func (c *webCommand) Run(ctx context.Context) error {
 	if !c.NoOpen && token == "" && term.IsTerminal(int(os.Stdout.Fd())) {
 		go openBrowser(links[0])
 	}
-	return outcome(web.Serve(ctx, listener, web.Config{Engine: e, Token: token, Port: defaults.Port, Tunes: examples.Tunes()}), complete)
+	config := web.Config{Engine: e, Token: token, Port: defaults.Port, Tunes: examples.Tunes(), Inputs: c.inputs}
+	if len(all) == 0 {
+		return outcome(web.Serve(ctx, listener, config), complete)
+	}
+	config.Relay = &web.Relay{Update: all.update, Events: all.events, Reset: all.reset, Hush: all.hush}
+	err = web.Serve(ctx, listener, config)
+	return outcome(errors.Join(err, all.close(config.Relay.End())), complete)
+}
+
+// inputs leaves out the ports that would hear --thru.
+func (c *webCommand) inputs() ([]ports.Port, error) {
+	available, err := ports.Inputs()
+	return slices.DeleteFunc(available, func(in ports.Port) bool { return c.Thru != "" && feedsBack(c.thru, in) }), err
 }
 
 func (c *webCommand) listen() (net.Listener, error) {

@@ -69,12 +69,18 @@ func (s *server) session(ctx context.Context, conn *websocket.Conn, query url.Va
 	playing, stop := context.WithCancel(ctx) // which also closes the connection
 	defer stop()
 	out := newOutbox(stop)
-	live, err := s.Engine.Live(playing, engine.LiveOptions{Medium: medium, OnUpdate: out.update, OnEvents: out.events})
+	out.add(message{Type: "ready"})
+	options := engine.LiveOptions{Medium: medium, OnUpdate: out.update, OnEvents: out.events}
+	if s.Relay != nil {
+		var leave func()
+		options, leave = s.Relay.follow(out, options)
+		defer leave()
+	}
+	live, err := s.Engine.Live(playing, options)
 	if err != nil {
 		hangUp(ctx, conn, err)
 		return
 	}
-	out.add(message{Type: "ready"})
 	var running sync.WaitGroup
 	for _, play := range sources {
 		running.Go(func() {
@@ -107,7 +113,7 @@ func (s *server) sources(medium features.Medium, query url.Values, conn *websock
 	case query.Get("port") == "":
 		return []source{keepTime, clientMIDI(conn)}, nil
 	}
-	available, err := s.inputs()
+	available, err := s.Inputs()
 	if err != nil {
 		return nil, err
 	}

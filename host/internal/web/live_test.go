@@ -111,7 +111,7 @@ func TestKeysGetAnswersInASessionOfTheirOwn(t *testing.T) {
 
 func TestAPortPlaysUntilTheClientLeaves(t *testing.T) {
 	s, released := serverOf(fake.Plugin), make(chan struct{})
-	s.inputs = func() ([]ports.Port, error) { return []ports.Port{{Name: "Stage Piano"}}, nil }
+	s.Inputs = func() ([]ports.Port, error) { return []ports.Port{{Name: "Stage Piano"}}, nil }
 	s.listen = func(ctx context.Context, _ ports.Port, play func([]music.Event), status func(bool)) error {
 		status(true)
 		play([]music.Event{{Kind: music.NoteOn, Number: 72, Value: 99}})

@@ -30,6 +30,7 @@ type message struct {
 	Pedal       *bool               `json:"pedal,omitempty"`
 	Port        string              `json:"port,omitempty"`
 	Connected   *bool               `json:"connected,omitempty"`
+	Notice      string              `json:"notice,omitempty"`
 	Error       string              `json:"error,omitempty"`
 }
 

@@ -96,7 +96,7 @@ func testPlaying(p tab) {
 func testHostPort(chrome context.Context, t *testing.T) {
 	var plugged atomic.Bool
 	s := serverOf(fake.Gallery)
-	s.inputs = func() ([]ports.Port, error) {
+	s.Inputs = func() ([]ports.Port, error) {
 		if !plugged.Load() {
 			return nil, nil
 		}

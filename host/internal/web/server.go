@@ -38,20 +38,23 @@ type Config struct {
 	Port string
 	// Tunes holds MIDI files for a visitor who has no keyboard.
 	Tunes fs.FS
+	// Inputs lists the MIDI ports on offer.
+	Inputs func() ([]ports.Port, error)
+	// Relay, if set, passes live play on.
+	Relay *Relay
 }
 
 type server struct {
 	Config
 	sessions, uploads chan struct{}
 	maxUploadBytes    int64
-	inputs            func() ([]ports.Port, error)
 	listen            listenFunc
 }
 
 func newServer(config Config) *server {
 	return &server{
 		Config: config, sessions: make(chan struct{}, maxSessions), uploads: make(chan struct{}, maxUploads),
-		maxUploadBytes: maxUploadBytes, inputs: ports.Inputs, listen: ports.Listen,
+		maxUploadBytes: maxUploadBytes, listen: ports.Listen,
 	}
 }
 
@@ -145,7 +148,7 @@ func (s *server) ports(w http.ResponseWriter, _ *http.Request) {
 		Keyboard string       `json:"keyboard,omitempty"`
 		Error    string       `json:"error,omitempty"`
 	}
-	available, err := s.inputs()
+	available, err := s.Inputs()
 	answer.Ports = append([]ports.Port{}, available...)
 	if err != nil {
 		answer.Error = err.Error()

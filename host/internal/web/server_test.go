@@ -45,7 +45,7 @@ func serverOf(plugins ...sdk.Plugin) *server {
 		e.Plugins = append(e.Plugins, must(engine.InProcess(plugin, nil)))
 	}
 	s := newServer(Config{Engine: e, Tunes: examples.Tunes()})
-	s.inputs = func() ([]ports.Port, error) { return nil, ports.ErrUnavailable }
+	s.Inputs = func() ([]ports.Port, error) { return nil, ports.ErrUnavailable }
 	return s
 }
 
@@ -246,7 +246,7 @@ func TestConnectionsWaitTheirTurn(t *testing.T) {
 
 func TestPortsNameTheKeyboardToStartWith(t *testing.T) {
 	s := serverOf(fake.Plugin)
-	s.inputs = func() ([]ports.Port, error) { return []ports.Port{{Name: "Organ"}, {Number: 1, Name: "Piano"}}, nil }
+	s.Inputs = func() ([]ports.Port, error) { return []ports.Port{{Name: "Organ"}, {Number: 1, Name: "Piano"}}, nil }
 	for wish, want := range map[string]string{"": "", "pia": "Piano"} {
 		s.Port = wish
 		var got struct {

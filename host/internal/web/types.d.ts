@@ -72,7 +72,7 @@ interface Drawing {
 }
 
 interface LiveMessage {
-  type: "ready" | "keys" | "update" | "port" | "error";
+  type: "ready" | "keys" | "update" | "port" | "notice" | "error";
   plugin?: string;
   time?: number;
   latency?: number;
@@ -82,6 +82,7 @@ interface LiveMessage {
   pedal?: boolean;
   port?: string;
   connected?: boolean;
+  notice?: string;
   error?: string;
 }
 

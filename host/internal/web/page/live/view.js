@@ -199,6 +199,7 @@ export class LiveView {
     if (type === "keys") this.#press(message);
     else if (type === "update") this.#update(message);
     else if (type === "port") write(this.#notice, message.connected ? "" : `${message.port} is unplugged. Waiting for it…`);
+    else if (type === "notice") write(this.#notice, message.notice ?? "");
     else if (type === "error") void this.#fail(message.error ?? "");
     else this.#ready();
   }
