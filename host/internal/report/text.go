@@ -20,8 +20,6 @@ func Answer(p *engine.Prediction) string {
 		answer = "-"
 	case p.Display != "":
 		answer = p.Display
-	case p.Of.Kind == sdk.Number && p.Of.Unit == "%":
-		answer = brief(p.Value) + "%"
 	case p.Of.Kind == sdk.Number:
 		if answer = brief(p.Value); p.Of.Unit != "" && p.Of.Unit != "%" {
 			answer += " "
@@ -38,15 +36,14 @@ func Answer(p *engine.Prediction) string {
 // brief keeps about three digits.
 func brief(value float64) string {
 	decimals := 2
-	if size := math.Abs(value); size < 0.005 {
-		value = 0 // not -0.00
-	} else if size >= 100 || value == math.Trunc(value) {
+	size := math.Abs(value)
+	if size >= 100 || value == math.Trunc(value) {
 		decimals = 0
 	} else if size >= 10 {
 		decimals = 1
 	}
-	if math.Abs(value) < 0.005 { // not -0.00
-		value = 0
+	if size < 0.005 {
+		value = 0 // not -0.00
 	}
 	return strconv.FormatFloat(value, 'f', decimals, 64)
 }
