@@ -94,6 +94,7 @@ func TestDashboardNamesChordsAndOutlivesAPlugin(t *testing.T) {
 	p := openPane(t, "tutti live --plugins chord,fake --record take.mid")
 	p.shows("╭ chord", "REC take.mid")
 	p.see([]string{"Chord C  C4 E4 G4", "0  0  0  3", `● \d+\.\d ms`}, "a", "d", "g")
+	p.press("r") // or a quick next key would join that chord
 	p.see([]string{"Chord Am ", "2  0  0  0"}, "6")
 
 	p.press("r")
@@ -110,7 +111,7 @@ func TestDashboardNamesChordsAndOutlivesAPlugin(t *testing.T) {
 	p.press("q")
 	p.isRestored(1)
 	p.shows("tutti: error: plugin fake: ", "tutti: plugin fake is back")
-	if take, err := midifile.ReadFile(filepath.Join(p.folder, "take.mid")); err != nil || len(take.Notes) < 8 || len(take.Take.Resets) != 1 {
+	if take, err := midifile.ReadFile(filepath.Join(p.folder, "take.mid")); err != nil || len(take.Notes) < 8 || len(take.Take.Resets) != 2 {
 		t.Errorf("the take is %+v: %v", take, err)
 	}
 }
