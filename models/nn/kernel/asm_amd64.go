@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 var (
 	vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA
-	wide       = vectorised && cpu.X86.HasAVX512F
+	wide       = vectorised && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
 )
 
 // tileSize returns the largest block that tile takes, and the most columns that row takes.
@@ -82,10 +82,13 @@ func blend(dst, x, y []float32, keep, a float32)
 func tent(dst, x []float32, centre, slope, floor float32)
 
 //go:noescape
-func scatterRows(table []float32, indices []uint16, rows []float32) (ok bool)
+func castVotes(table []float32, indices []uint16, rows []float32) (ok bool)
 
 //go:noescape
-func gatherRows(table []float32, indices []uint16, rows []float32) (ok bool)
+func readVotes(table []float32, indices []uint16, rows []float32) (ok bool)
+
+//go:noescape
+func exchange(bins [][4]float32, places, rows []float32, stride int, scales, busiest *[4]float32)
 
 //go:noescape
 func sqrt(dst, x []float32)

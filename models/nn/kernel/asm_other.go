@@ -33,9 +33,11 @@ func transpose8(_, _ *float32, _, _ int)     { panic(noAssembly) }
 func gather(_ *selection)                    { panic(noAssembly) }
 func scatter(_ *selection)                   { panic(noAssembly) }
 
-func div(_, _, _ []float32)                                 { panic(noAssembly) }
-func blend(_, _, _ []float32, _, _ float32)                 { panic(noAssembly) }
-func tent(_, _ []float32, _, _, _ float32)                  { panic(noAssembly) }
-func scatterRows(_ []float32, _ []uint16, _ []float32) bool { panic(noAssembly) }
-func gatherRows(_ []float32, _ []uint16, _ []float32) bool  { panic(noAssembly) }
-func addBlock(_, _ *float32, _, _, _, _ int)                { panic(noAssembly) }
+func div(_, _, _ []float32)                               { panic(noAssembly) }
+func blend(_, _, _ []float32, _, _ float32)               { panic(noAssembly) }
+func tent(_, _ []float32, _, _, _ float32)                { panic(noAssembly) }
+func castVotes(_ []float32, _ []uint16, _ []float32) bool { panic(noAssembly) }
+func readVotes(_ []float32, _ []uint16, _ []float32) bool { panic(noAssembly) }
+func addBlock(_, _ *float32, _, _, _, _ int)              { panic(noAssembly) }
+
+func exchange(_ [][4]float32, _, _ []float32, _ int, _, _ *[4]float32) { panic(noAssembly) }

@@ -3,16 +3,16 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// AVX2 twins of the loops in vector.go and activation.go.
+// AVX2 and AVX-512 twins of the loops in vector.go and activation.go.
 
-// EACH runs step on CX elements, at index AX: eight at a time, then singly, with
-// the same arithmetic. A step gets the instruction that moves its elements and
+// EACH runs step on the elements from index AX up to CX: eight at a time, then singly,
+// with the same arithmetic. A step gets the instruction that moves its elements and
 // the names under which that instruction knows registers 0 to 3.
 #define EACH(step, body) \
-	XORL AX, AX; \
 	MOVQ CX, BX; \
 	ANDQ $-8, BX; \
-	JZ   rest; \
+	CMPQ AX, BX; \
+	JGE  rest; \
 eight: \
 	step(body, VMOVUPS, Y0, Y1, Y2, Y3); \
 	ADDQ $8, AX; \
@@ -30,30 +30,41 @@ done: \
 #define STEP1(body, move, r0, r1, r2, r3) move (SI)(AX*4), r0; body; move r0, (DI)(AX*4)
 #define STEP2(body, move, r0, r1, r2, r3) move (SI)(AX*4), r0; move (DX)(AX*4), r1; body; move r0, (DI)(AX*4)
 
-// UNARY and BINARY make a function of body, which turns Y0, or Y0 and Y1, into Y0.
-#define UNARY(body) \
-	MOVQ dst_base+0(FP), DI; \
-	MOVQ dst_len+8(FP), CX; \
-	MOVQ x_base+24(FP), SI; \
-	EACH(STEP1, body); \
-	RET
+// A body turns x, or x and y, into x. It may spoil y, s and t, and has its constants in a to d.
+#define NARROW(body) body(Y0, Y1, Y2, Y3, Y8, Y9, Y10, Y11)
+#define WIDE(body)   body(Z0, Z1, Z2, Z3, Z8, Z9, Z10, Z11)
 
-#define BINARY(body) \
-	MOVQ dst_base+0(FP), DI; \
-	MOVQ dst_len+8(FP), CX; \
-	MOVQ x_base+24(FP), SI; \
-	MOVQ y_base+48(FP), DX; \
-	EACH(STEP2, body); \
-	RET
+// SIXTEENS runs step on sixteen elements at a time, if the processor can, and leaves AX at the rest.
+#define SIXTEENS(step, body) \
+	XORL AX, AX; \
+	CMPB ·wide(SB), $0; \
+	JEQ  narrow; \
+	MOVQ CX, BX; \
+	ANDQ $-16, BX; \
+	JZ   narrow; \
+	VBROADCASTSS X8, Z8; VBROADCASTSS X9, Z9; VBROADCASTSS X10, Z10; VBROADCASTSS X11, Z11; \
+sixteen: \
+	step(WIDE(body), VMOVUPS, Z0, Z1, Z2, Z3); \
+	ADDQ $16, AX; \
+	CMPQ AX, BX; \
+	JLT  sixteen; \
+narrow:
 
-// CONSTANT defines eight copies of a value.
+#define OPERANDS MOVQ dst_base+0(FP), DI; MOVQ dst_len+8(FP), CX; MOVQ x_base+24(FP), SI
+
+// UNARY and BINARY make a function of a body.
+#define UNARY(body)  OPERANDS; SIXTEENS(STEP1, body); EACH(STEP1, NARROW(body)); RET
+#define BINARY(body) OPERANDS; MOVQ y_base+48(FP), DX; SIXTEENS(STEP2, body); EACH(STEP2, NARROW(body)); RET
+
+// CONSTANT defines sixteen copies of a value.
+#define FOUR(name, at, v) DATA name+(at)(SB)/4, $v; DATA name+(at+4)(SB)/4, $v; DATA name+(at+8)(SB)/4, $v; DATA name+(at+12)(SB)/4, $v
 #define CONSTANT(name, v) \
-	DATA name+0(SB)/4, $v; DATA name+4(SB)/4, $v; DATA name+8(SB)/4, $v; DATA name+12(SB)/4, $v; \
-	DATA name+16(SB)/4, $v; DATA name+20(SB)/4, $v; DATA name+24(SB)/4, $v; DATA name+28(SB)/4, $v; \
-	GLOBL name(SB), RODATA|NOPTR, $32
+	FOUR(name, 0, v); FOUR(name, 16, v); FOUR(name, 32, v); FOUR(name, 48, v); \
+	GLOBL name(SB), RODATA|NOPTR, $64
 
 CONSTANT(one<>, 1.0)
 CONSTANT(sign<>, 0x80000000)
+CONSTANT(magnitude<>, 0x7fffffff)
 CONSTANT(tiny<>, 1e-30)
 CONSTANT(log2e<>, 1.44269504089)
 CONSTANT(ln2<>, 0.69314718056)
@@ -70,53 +81,52 @@ CONSTANT(by24<>, 0.04166666667)
 CONSTANT(by120<>, 0.00833333333)
 CONSTANT(by720<>, 0.00138888889)
 
-#define ADD VADDPS Y1, Y0, Y0
+#define ADD(x, y, s, t, a, b, c, d) VADDPS y, x, x
 TEXT ·add(SB), NOSPLIT, $0-72
 	BINARY(ADD)
 
-#define ADD_SCALED VFMADD231PS Y1, Y8, Y0
+#define ADD_SCALED(x, y, s, t, a, b, c, d) VFMADD231PS y, a, x
 TEXT ·addScaled(SB), NOSPLIT, $0-76
 	VBROADCASTSS a+72(FP), Y8
 	BINARY(ADD_SCALED)
 
-#define MUL VMULPS Y1, Y0, Y0
+#define MUL(x, y, s, t, a, b, c, d) VMULPS y, x, x
 TEXT ·mul(SB), NOSPLIT, $0-72
 	BINARY(MUL)
 
-#define AFFINE VFMADD213PS Y9, Y8, Y0
+#define AFFINE(x, y, s, t, a, b, c, d) VFMADD213PS b, a, x
 TEXT ·affine(SB), NOSPLIT, $0-56
 	VBROADCASTSS a+48(FP), Y8
 	VBROADCASTSS b+52(FP), Y9
 	UNARY(AFFINE)
 
-#define MAXIMUM VMAXPS Y1, Y0, Y0
+#define MAXIMUM(x, y, s, t, a, b, c, d) VMAXPS y, x, x
 TEXT ·maximum(SB), NOSPLIT, $0-72
 	BINARY(MAXIMUM)
 
-#define DIV VDIVPS Y1, Y0, Y0
+#define DIV(x, y, s, t, a, b, c, d) VDIVPS y, x, x
 TEXT ·div(SB), NOSPLIT, $0-72
 	BINARY(DIV)
 
-#define BLEND VMULPS Y8, Y0, Y0; VFMADD231PS Y1, Y9, Y0
+#define BLEND(x, y, s, t, a, b, c, d) VMULPS a, x, x; VFMADD231PS y, b, x
 TEXT ·blend(SB), NOSPLIT, $0-80
 	VBROADCASTSS keep+72(FP), Y8
 	VBROADCASTSS a+76(FP), Y9
 	BINARY(BLEND)
 
-#define TENT VSUBPS Y8, Y0, Y0; VANDNPS Y0, Y7, Y0; VFMADD213PS Y11, Y9, Y0; VMAXPS Y0, Y10, Y0
+#define TENT(x, y, s, t, a, b, c, d) VSUBPS a, x, x; VANDPS magnitude<>(SB), x, x; VFMADD213PS d, b, x; VMAXPS x, c, x
 TEXT ·tent(SB), NOSPLIT, $0-60
-	VMOVUPS      sign<>(SB), Y7
 	VBROADCASTSS centre+48(FP), Y8
 	VBROADCASTSS slope+52(FP), Y9
 	VBROADCASTSS floor+56(FP), Y10
 	VMOVUPS      one<>(SB), Y11
 	UNARY(TENT)
 
-#define SQRT VSQRTPS Y0, Y0
+#define SQRT(x, y, s, t, a, b, c, d) VSQRTPS x, x
 TEXT ·sqrt(SB), NOSPLIT, $0-48
 	UNARY(SQRT)
 
-#define RELU VMAXPS Y0, Y8, Y0
+#define RELU(x, y, s, t, a, b, c, d) VMAXPS x, a, x
 TEXT ·relu(SB), NOSPLIT, $0-48
 	VXORPS Y8, Y8, Y8
 	UNARY(RELU)
@@ -124,13 +134,17 @@ TEXT ·relu(SB), NOSPLIT, $0-48
 #define RELU_GRAD VCMPPS $1, Y1, Y8, Y1; VANDPS Y1, Y0, Y0
 TEXT ·reluGrad(SB), NOSPLIT, $0-72
 	VXORPS Y8, Y8, Y8
-	BINARY(RELU_GRAD)
+	OPERANDS
+	MOVQ   y_base+48(FP), DX
+	XORL   AX, AX
+	EACH(STEP2, RELU_GRAD)
+	RET
 
-#define LOGISTIC_GRAD VFNMADD213PS Y1, Y1, Y1; MUL
+#define LOGISTIC_GRAD(x, y, s, t, a, b, c, d) VFNMADD213PS y, y, y; VMULPS y, x, x
 TEXT ·logisticGrad(SB), NOSPLIT, $0-72
 	BINARY(LOGISTIC_GRAD)
 
-#define TANH_GRAD VFNMADD213PS one<>(SB), Y1, Y1; MUL
+#define TANH_GRAD(x, y, s, t, a, b, c, d) VFNMADD213PS one<>(SB), y, y; VMULPS y, x, x
 TEXT ·tanhGrad(SB), NOSPLIT, $0-72
 	BINARY(TANH_GRAD)
 
@@ -138,58 +152,59 @@ TEXT ·tanhGrad(SB), NOSPLIT, $0-72
 	VMOVUPS upper<>(SB), Y8; VMOVUPS lower<>(SB), Y9; VMOVUPS rounder<>(SB), Y10; VMOVUPS one<>(SB), Y11
 
 // BOUNDED_EXP splits x into n·ln 2 + r, sums Taylor's series for e^r, and multiplies by 2^n.
-#define BOUNDED_EXP \
-	VMINPS       Y0, Y8, Y0; \
-	VMAXPS       Y0, Y9, Y0; \
-	VMOVAPS      Y10, Y1; \
-	VFMADD231PS  log2e<>(SB), Y0, Y1; \
-	VSUBPS       Y10, Y1, Y2; \
-	VFNMADD231PS ln2<>(SB), Y2, Y0; \
-	VMOVUPS      by720<>(SB), Y2; \
-	VFMADD213PS  by120<>(SB), Y0, Y2; \
-	VFMADD213PS  by24<>(SB), Y0, Y2; \
-	VFMADD213PS  by6<>(SB), Y0, Y2; \
-	VFMADD213PS  by2<>(SB), Y0, Y2; \
-	VFMADD213PS  Y11, Y0, Y2; \
-	VFMADD213PS  Y11, Y0, Y2; \
-	VPSLLD       $23, Y1, Y1; \
-	VPADDD       Y11, Y1, Y1; \
-	VMULPS       Y1, Y2, Y0
+#define BOUNDED_EXP(x, y, s, t, a, b, c, d) \
+	VMINPS       x, a, x; \
+	VMAXPS       x, b, x; \
+	VMOVAPS      c, y; \
+	VFMADD231PS  log2e<>(SB), x, y; \
+	VSUBPS       c, y, s; \
+	VFNMADD231PS ln2<>(SB), s, x; \
+	VMOVUPS      by720<>(SB), s; \
+	VFMADD213PS  by120<>(SB), x, s; \
+	VFMADD213PS  by24<>(SB), x, s; \
+	VFMADD213PS  by6<>(SB), x, s; \
+	VFMADD213PS  by2<>(SB), x, s; \
+	VFMADD213PS  d, x, s; \
+	VFMADD213PS  d, x, s; \
+	VPSLLD       $23, y, y; \
+	VPADDD       d, y, y; \
+	VMULPS       y, s, x
 
-#define EXP VCMPPS $1, Y9, Y0, Y3; BOUNDED_EXP; VANDNPS Y0, Y3, Y0
+// The sign of x less the lower bound masks the result; the minimum keeps a NaN's sign out of it.
+#define EXP(x, y, s, t, a, b, c, d) VSUBPS b, x, t; VMINPS d, t, t; VPSRAD $31, t, t; BOUNDED_EXP(x, y, s, t, a, b, c, d); VANDNPS x, t, x
 TEXT ·exp(SB), NOSPLIT, $0-48
 	LOAD_EXP
 	UNARY(EXP)
 
-#define LOGISTIC VXORPS sign<>(SB), Y0, Y0; BOUNDED_EXP; VADDPS Y11, Y0, Y0; VDIVPS Y0, Y11, Y0
+#define LOGISTIC(x, y, s, t, a, b, c, d) VXORPS sign<>(SB), x, x; BOUNDED_EXP(x, y, s, t, a, b, c, d); VADDPS d, x, x; VDIVPS x, d, x
 TEXT ·logistic(SB), NOSPLIT, $0-48
 	LOAD_EXP
 	UNARY(LOGISTIC)
 
 // RATIO turns v into (v-1) / (v+1).
-#define RATIO VADDPS Y11, Y0, Y2; VSUBPS Y11, Y0, Y0; VDIVPS Y2, Y0, Y0
+#define RATIO(x, s, d) VADDPS d, x, s; VSUBPS d, x, x; VDIVPS s, x, x
 
-#define TANH VADDPS Y0, Y0, Y0; BOUNDED_EXP; RATIO
+#define TANH(x, y, s, t, a, b, c, d) VADDPS x, x, x; BOUNDED_EXP(x, y, s, t, a, b, c, d); RATIO(x, s, d)
 TEXT ·tanh(SB), NOSPLIT, $0-48
 	LOAD_EXP
 	UNARY(TANH)
 
 // LOG splits x into 2^n·m with m near 1, and sums the series ln m = 2(s + s³/3 + …) for s = (m-1) / (m+1).
-#define LOG \
-	VPSUBD      rootHalf<>(SB), Y0, Y1; \
-	VPSRAD      $23, Y1, Y1; \
-	VPSLLD      $23, Y1, Y2; \
-	VPSUBD      Y2, Y0, Y0; \
-	VCVTDQ2PS   Y1, Y1; \
-	RATIO; \
-	VMULPS      Y0, Y0, Y3; \
-	VMOVUPS     by7<>(SB), Y2; \
-	VFMADD213PS by5<>(SB), Y3, Y2; \
-	VFMADD213PS by3<>(SB), Y3, Y2; \
-	VFMADD213PS Y11, Y3, Y2; \
-	VADDPS      Y0, Y0, Y0; \
-	VMULPS      Y2, Y0, Y0; \
-	VFMADD231PS ln2<>(SB), Y1, Y0
+#define LOG(x, y, s, t, a, b, c, d) \
+	VPSUBD      rootHalf<>(SB), x, y; \
+	VPSRAD      $23, y, y; \
+	VPSLLD      $23, y, s; \
+	VPSUBD      s, x, x; \
+	VCVTDQ2PS   y, y; \
+	RATIO(x, s, d); \
+	VMULPS      x, x, t; \
+	VMOVUPS     by7<>(SB), s; \
+	VFMADD213PS by5<>(SB), t, s; \
+	VFMADD213PS by3<>(SB), t, s; \
+	VFMADD213PS d, t, s; \
+	VADDPS      x, x, x; \
+	VMULPS      s, x, x; \
+	VFMADD231PS ln2<>(SB), y, x
 
 TEXT ·log(SB), NOSPLIT, $0-48
 	VMOVUPS one<>(SB), Y11
@@ -292,5 +307,6 @@ TEXT ·adam(SB), NOSPLIT, $0-104
 	VBROADCASTSS AdamStep_Keep(DX), Y13
 	VMOVUPS      one<>(SB), Y14
 	VSUBPS       Y10, Y14, Y14
+	XORL         AX, AX
 	EACH(STEP4, ADAM)
 	RET

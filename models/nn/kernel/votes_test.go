@@ -6,28 +6,28 @@ import (
 	"testing"
 )
 
-func TestScatterAndGatherRows(t *testing.T) {
+func TestScatterAndReadVotes(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 1))
 		for _, indices := range [][]uint16{nil, {4}, {0, 4, 4, 2, 0, 1}} {
-			table, rows := random(rng, 5*RowWidth), random(rng, 7*RowWidth)
+			table, rows := random(rng, 5*VoteWidth), random(rng, 7*VoteWidth)
 			wantTable, wantRows := slices.Clone(table), slices.Clone(rows)
-			for i := range len(indices) * RowWidth {
-				j := int(indices[i/RowWidth])*RowWidth + i%RowWidth
+			for i := range len(indices) * VoteWidth {
+				j := int(indices[i/VoteWidth])*VoteWidth + i%VoteWidth
 				wantTable[j] += rows[i]
 				wantRows[i] += table[j]
 			}
 			gathered := slices.Clone(rows)
-			GatherRows(gathered, table, indices)
-			ScatterRows(table, indices, rows)
-			mustBeNear(t, "GatherRows", gathered, wantRows, 0)
-			mustBeNear(t, "ScatterRows", table, wantTable, 0)
+			ReadVotes(gathered, table, indices)
+			CastVotes(table, indices, rows)
+			mustBeNear(t, "ReadVotes", gathered, wantRows, 0)
+			mustBeNear(t, "CastVotes", table, wantTable, 0)
 		}
 		defer func() {
 			if recover() == nil {
 				t.Error("an index past the table did not panic")
 			}
 		}()
-		ScatterRows(make([]float32, 2*RowWidth-1), []uint16{1}, make([]float32, RowWidth))
+		CastVotes(make([]float32, 2*VoteWidth-1), []uint16{1}, make([]float32, VoteWidth))
 	})
 }

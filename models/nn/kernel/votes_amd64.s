@@ -31,10 +31,10 @@ done: \
 	SETEQ ok+72(FP); \
 	VZEROUPPER
 
-TEXT ·scatterRows(SB), NOSPLIT, $0-73
+TEXT ·castVotes(SB), NOSPLIT, $0-73
 	ADD_ROWS((DI)(AX*1))
 	RET
 
-TEXT ·gatherRows(SB), NOSPLIT, $0-73
+TEXT ·readVotes(SB), NOSPLIT, $0-73
 	ADD_ROWS((SI))
 	RET
