@@ -10,7 +10,7 @@ import (
 // Each head weighs the old notes, which vote for what followed them. The first
 // heads vote for its pitch and the others for the interval; all vote for the gap.
 const (
-	heads      = kernel.RowWidth
+	heads      = kernel.VoteWidth
 	pitchHeads = 5
 )
 
@@ -75,7 +75,7 @@ func (a *attention) forward(h *history, queries []float32) {
 }
 
 func (a *attention) cast(m *memory, kind int) {
-	kernel.ScatterRows(a.ballot[:], m.slots[kind][:m.size], a.byLag[:])
+	kernel.CastVotes(a.ballot[:], m.slots[kind][:m.size], a.byLag[:])
 }
 
 // forwardGaps follows forward, and sets gapVotes.
@@ -145,7 +145,7 @@ func (a *attention) backward(h *history, dQueries, dVotes, dGapVotes []float32) 
 	dScores := a.byHead[:m.size*heads] // by lag, here
 	clear(dScores)
 	for kind := range voteKinds {
-		kernel.GatherRows(dScores, a.ballot[:], m.slots[kind][:m.size])
+		kernel.ReadVotes(dScores, a.ballot[:], m.slots[kind][:m.size])
 	}
 	kernel.Mul(dScores, dScores, a.byLag[:])
 	byFeature := a.byLag[:lagFeatures*heads]

@@ -3,6 +3,7 @@ package melody
 import (
 	"slices"
 
+	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/nn"
 )
 
@@ -14,17 +15,18 @@ type Follower struct {
 	net      *network
 	place    Place
 	forecast Forecast
+	ahead    *history
+	keys     [followBlock]music.Key
 }
 
 // A Place is all that a follower knows of its tune so far.
 type Place struct {
-	// The network reads several notes before it scores the first of them, and each has its history.
-	read, scored *history
-	state        nn.State
+	history *history
+	state   nn.State
 }
 
 func newFollower(weights *nn.Params) *Follower {
-	return &Follower{net: newNetwork(weights.Share()), place: Place{read: new(history), scored: new(history)}}
+	return &Follower{net: newNetwork(weights.Share()), place: Place{history: new(history)}}
 }
 
 // followBlock is how many notes go through the network together.
@@ -33,25 +35,44 @@ const followBlock = 64
 // Hear takes the next notes, in time order, and gives the forecast after each to
 // a function, which must not keep it. Many notes at once are faster and give the same.
 func (f *Follower) Hear(notes []Note, each func(*Forecast)) {
-	n, p := f.net, &f.place
+	h := f.place.history
 	for block := range slices.Chunk(notes, followBlock) {
-		n.bags.Reset()
-		for _, note := range block {
-			p.read.add(note)
-			p.read.encode(&n.bags)
+		if len(block) == 1 {
+			f.foretell(block[0], splitControls(f.read(h, block).Data))
+			each(&f.forecast)
+			continue
 		}
-		settings := n.control.Forward(n.lstm.Run(&p.state, n.embedding.Forward(&n.bags)))
+		// The network reads the whole block before it scores the first note, so it needs a history of its own.
+		if f.ahead == nil {
+			f.ahead = new(history)
+		}
+		*f.ahead = *h
+		settings := f.read(f.ahead, block)
+		h.longEcho, h.shortEcho = f.ahead.longEcho, f.ahead.shortEcho
 		for i, note := range block {
-			p.scored.add(note)
+			h.add(note)
+			h.tally.key = f.keys[i]
 			f.foretell(note, splitControls(settings.Row(i)))
 			each(&f.forecast)
 		}
 	}
 }
 
+// read adds notes to a history, sets keys, and returns a row of controls for each.
+func (f *Follower) read(h *history, block []Note) nn.Matrix {
+	n := f.net
+	n.bags.Reset()
+	for i, note := range block {
+		h.add(note)
+		h.encode(&n.bags)
+		f.keys[i] = h.tally.key
+	}
+	return n.control.Forward(n.lstm.Run(&f.place.state, n.embedding.Forward(&n.bags)))
+}
+
 func (f *Follower) foretell(note Note, c controls) {
-	s, h := f.net.scorer, f.place.scored
-	f.forecast.After, f.forecast.lastGap = note, float64(h.gap)
+	s, h := f.net.scorer, f.place.history
+	f.forecast.After, f.forecast.Key, f.forecast.lastGap = note, h.key(), float64(h.gap)
 	s.scorePitches(h, &c)
 	nn.Softmax(s.pitchLogits[:], s.pitchLogits[:], 1)
 	f.forecast.Pitches.place(h.pitch, s.pitchLogits[:])
@@ -66,7 +87,7 @@ func (f *Follower) Save(place *Place) { place.copy(&f.place) }
 
 // Reset goes back to the start of a tune.
 func (f *Follower) Reset() {
-	*f.place.read, *f.place.scored = history{}, history{}
+	*f.place.history = history{}
 	f.place.state.Reset()
 }
 
@@ -74,10 +95,10 @@ func (f *Follower) Reset() {
 func (f *Follower) Restore(place *Place) { f.place.copy(place) }
 
 func (p *Place) copy(from *Place) {
-	if p.read == nil {
-		p.read, p.scored = new(history), new(history)
+	if p.history == nil {
+		p.history = new(history)
 	}
-	*p.read, *p.scored = *from.read, *from.scored
+	*p.history = *from.history
 	if from.state.Hidden == nil {
 		p.state.Reset()
 		return

@@ -10,6 +10,7 @@ import (
 // A Forecast says what may follow a note.
 type Forecast struct {
 	After   Note
+	Key     music.Key // a rough estimate, from the tune so far
 	Pitches Pitches
 	// Gaps holds the probability of each length of time until the next note; see [Forecast.Gap].
 	Gaps    [gapClasses]float32

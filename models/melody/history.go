@@ -2,10 +2,8 @@ package melody
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 // Note is all that the model sees of a note.
@@ -65,6 +63,11 @@ func (h *history) class(pitch int) int { return (pitch - h.first + 12*12) % 12 }
 // degree counts the semitones from the tonic up to the latest note.
 func (h *history) degree() int { return (h.class(h.pitch) + 12 - int(h.tally.key.Tonic)) % 12 }
 
+// key returns the key of the tune so far.
+func (h *history) key() music.Key {
+	return music.Key{Tonic: music.PitchClass((h.first + int(h.tally.key.Tonic)) % 12), Minor: h.tally.key.Minor}
+}
+
 func log2(x float32) float32 { return float32(math.Log(float64(x)) * math.Log2E) }
 
 func nearest(x float32) int { return int(math.Floor(float64(x) + 0.5)) }
@@ -76,25 +79,4 @@ func flag(set bool) float32 {
 		return 1
 	}
 	return 0
-}
-
-// greatest returns the first of the greatest values, searching block by block with the vector kernel.
-func greatest(values []float32) (index int, value float32) {
-	const shortest = 32
-	if len(values) <= shortest {
-		value = kernel.Max(values)
-		return slices.Index(values, value), value
-	}
-	block := shortest
-	if len(values) > 16*shortest {
-		block *= 8
-	}
-	value = values[0]
-	for first := 0; first < len(values); first += block {
-		if top := kernel.Max(values[first:min(first+block, len(values))]); top > value {
-			index, value = first, top
-		}
-	}
-	within, _ := greatest(values[index:min(index+block, len(values))])
-	return index + within, value
 }

@@ -2,6 +2,7 @@ package melody
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -42,8 +43,8 @@ func (e *echo) follow(h *history, rule []term) {
 	for _, t := range rule {
 		kernel.AddScaled(scores, t.weight, m.row(t.feature))
 	}
-	i, strength := greatest(scores[:m.size])
-	e.strength = strength
+	e.strength = kernel.Max(scores[:m.size])
+	i := slices.Index(scores, e.strength)
 	e.pitch, e.logGap, e.period = int(m.pitches[i]), m.logGaps[i], m.ages[i+1]
 }
 
@@ -88,6 +89,7 @@ var inputCount = func() int {
 // encode adds a bag for the latest note, and returns how many inputs there can be.
 // It must follow every add, or none.
 func (h *history) encode(bags *nn.Bags) int {
+	h.tally.findKey()
 	h.longEcho.follow(h, longMatch)
 	h.shortEcho.follow(h, shortMatch)
 	e, t := encoder{bags: bags}, &h.tally

@@ -76,6 +76,7 @@ func (l *learner) score(written, played []Note, settings nn.Matrix) (loss float6
 	for i, note := range played {
 		c, d := splitControls(settings.Row(i)), splitControls(l.dControls.Row(i))
 		h.add(note)
+		h.tally.findKey()
 		s.scorePitches(h, &c)
 		s.scoreGaps(h, &c)
 		gap := boundGap(written[i+1].Time - written[i].Time)

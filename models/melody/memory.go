@@ -115,11 +115,6 @@ func (m *memory) add(h *history) {
 	push(&m.pitches, m.size, pitch)
 	push(&m.intervals, m.size, interval)
 	push(&m.logGaps, m.size, logGap)
-	push(&m.contours, m.size, float32(clamp(h.interval, 1)))
-	push(&m.starts, m.size, 2/float32(h.count+1))
-	push(&m.slots[pitchVote], m.size, uint16(h.pitch+reach))
-	push(&m.slots[intervalVote], m.size, uint16(intervalSlots+candidateOf(h.interval)))
-	push(&m.slots[gapVote], m.size, uint16(firstGapSlot+gapReach+gapSlot(h.logGap)))
 
 	kernel.Tent(m.row(samePitch), m.pitches[1:], pitch, 1)
 	kernel.Tent(m.row(sameInterval), m.intervals[1:], interval, 1)
@@ -138,6 +133,7 @@ func (m *memory) prepare() {
 		m.pitches[i], m.intervals[i], m.logGaps[i], m.ages[i] = unmatched, unmatched, unmatched, 1
 	}
 	copy(m.rows[constant*lagStride:], fixedRows[:])
+	m.beat.prepare()
 }
 
 // fixedRows holds constant, logLag and inverseLag.
@@ -211,6 +207,11 @@ func (m *memory) label(key []float32) {
 
 // describe works out the remaining features. It must follow every add, or none.
 func (m *memory) describe(h *history) {
+	push(&m.contours, m.size, float32(clamp(h.interval, 1)))
+	push(&m.starts, m.size, 2/float32(h.count))
+	push(&m.slots[pitchVote], m.size, uint16(h.pitch+reach))
+	push(&m.slots[intervalVote], m.size, uint16(intervalSlots+candidateOf(h.interval)))
+	push(&m.slots[gapVote], m.size, uint16(firstGapSlot+gapReach+gapSlot(h.logGap)))
 	m.run(intervalRun, sameInterval, 0.7)
 	m.run(longRun, samePitch, 0.94)
 	m.align()

@@ -60,7 +60,9 @@ func (t *tally) add(h *history) {
 		kernel.Affine(t.gaps[:], 1-rate(48), t.gaps[:], trace)
 		t.gaps[gapSlot(h.logGap)+gapReach] += rate(48)
 	}
+}
 
+func (t *tally) findKey() {
 	var weights [12]float64
 	for class := range weights {
 		weights[class] = float64(t.classes[overall][class] + t.classes[sounding][class])
