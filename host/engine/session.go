@@ -37,8 +37,13 @@ type Record struct {
 	Err      error
 }
 
+// add takes over what another report holds.
 func (r *Report) add(other *Report) {
-	r.Timeline = append(r.Timeline, other.Timeline...)
+	if r.Timeline == nil {
+		r.Timeline = other.Timeline // it can be long
+	} else {
+		r.Timeline = append(r.Timeline, other.Timeline...)
+	}
 	r.Summary = append(r.Summary, other.Summary...)
 	r.Records = append(r.Records, other.Records...)
 	r.Warnings = append(r.Warnings, other.Warnings...)
@@ -120,7 +125,9 @@ func (s *session) accept(answers *sdk.Answers, report *Report) (err error) {
 }
 
 func (s *session) appendChecked(checked []Prediction, given []sdk.Prediction, summary bool) ([]Prediction, error) {
-	checked = slices.Grow(checked, len(given))
+	if len(checked)+len(given) > cap(checked) {
+		checked = slices.Grow(checked, max(len(given), len(checked))) // at least double
+	}
 	for i := range given {
 		p := Prediction{Prediction: given[i], Plugin: s.plugin.Name, Of: s.plugin.Spec.Output(given[i].Output), Summary: summary}
 		if p.Of == nil {

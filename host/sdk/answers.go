@@ -49,7 +49,12 @@ type Answers struct {
 }
 
 // Add gives a prediction for a moment. It copies the slices, so they can be reused.
-func (a *Answers) Add(p Prediction) { a.Timeline = append(a.Timeline, p.clone()) }
+func (a *Answers) Add(p Prediction) {
+	if len(a.Timeline) == cap(a.Timeline) {
+		a.Timeline = slices.Grow(a.Timeline, max(len(a.Timeline), 4)) // append grows a long slice by only a quarter
+	}
+	a.Timeline = append(a.Timeline, p.clone())
+}
 
 // Summarise gives a prediction for the whole piece, on the frame that ends it.
 // It copies the slices, so they can be reused.
