@@ -24,12 +24,15 @@ def trainer(layers: list[nn.Module], loss: Callable[[], torch.Tensor]) -> Step:
 
 
 def notes() -> tuple[Step, Step]:
-    first, memory, cell, last = nn.Linear(128, 48), nn.LSTM(48, 112), nn.LSTMCell(48, 112), nn.Linear(112, 224)
-    one, state = torch.randn(1, 128), (torch.zeros(1, 112), torch.zeros(1, 112))
-    batch, labels = torch.randn(128, 16, 128), torch.zeros(2048, dtype=torch.long)
+    first, last = nn.EmbeddingBag(1462, 64, mode="sum"), nn.Linear(112, 693)
+    nn.init.normal_(first.weight, std=0.1)
+    memory, cell = nn.LSTM(64, 112), nn.LSTMCell(64, 112)
+    one, state = torch.randint(1462, (1, 62)), (torch.zeros(1, 112), torch.zeros(1, 112))
+    batch, labels = torch.randint(1462, (2048, 62)), torch.zeros(2048, dtype=torch.long)
 
     def loss() -> torch.Tensor:
-        return functional.cross_entropy(last(functional.dropout(memory(first(batch))[0], 0.15)).view(2048, -1), labels)
+        hidden = memory(first(batch).view(128, 16, 64))[0]
+        return functional.cross_entropy(last(functional.dropout(hidden, 0.15)).view(2048, -1), labels)
 
     return lambda: last(cell(first(one), state)[0]).softmax(-1), trainer([first, memory, last], loss)
 

@@ -13,18 +13,32 @@ type workload func(p *Params) (run func(rng *rand.Rand) float64)
 
 var workloads = map[string]workload{"notes": notesNetwork, "spectrogram": spectrogramNetwork, "bags": bagsNetwork}
 
-// notesNetwork trains on 8 sequences of 128 notes.
+// randomBags returns bags that each hold some indices below a limit.
+func randomBags(count, each, limit int) (bags Bags) {
+	rng := seeded()
+	for range count {
+		for range each {
+			bags.Add(rng.IntN(limit))
+		}
+		bags.End()
+	}
+	return bags
+}
+
+// notesNetwork has the melody model's layers, with a softmax in place of its attention
+// and scorer. It trains on 8 sequences of 128 notes, each of 62 indices.
 func notesNetwork(p *Params) func(*rand.Rand) float64 {
-	in, memory, out := NewDense(p, "in", 128, 48, Linear), NewLSTM(p, "lstm", 48, 112), NewDense(p, "out", 112, 224, Linear)
-	x, lengths, labels, dropout := randomMatrix(1024, 128), slices.Repeat([]int{128}, 8), make([]int, 1024), Dropout{Rate: 0.15}
+	in, memory, out := NewEmbedding(p, "in", 1462, 64, Linear, Normal(0.1)), NewLSTM(p, "lstm", 64, 112), NewDense(p, "out", 112, 693, Linear)
+	one, many := randomBags(1, 62, 1462), randomBags(1024, 62, 1462)
+	lengths, labels, dropout := slices.Repeat([]int{128}, 8), make([]int, 1024), Dropout{Rate: 0.15}
 	var state State
 	var grad Matrix
 	return func(rng *rand.Rand) float64 {
 		if rng == nil {
-			y := out.Forward(memory.Run(&state, in.Forward(x.Slice(0, 1)))).Data
+			y := out.Forward(memory.Run(&state, in.Forward(&one))).Data
 			return Softmax(y, y, 1)
 		}
-		loss := CrossEntropy{}.Loss(&grad, out.Forward(dropout.Forward(memory.Forward(in.Forward(x), lengths, nil), rng)), labels)
+		loss := CrossEntropy{}.Loss(&grad, out.Forward(dropout.Forward(memory.Forward(in.Forward(&many), lengths, nil), rng)), labels)
 		in.Learn(memory.Backward(dropout.Backward(out.Backward(grad))))
 		return loss
 	}
@@ -56,17 +70,7 @@ func spectrogramNetwork(p *Params) func(*rand.Rand) float64 {
 // bagsNetwork trains on 32 windows of 48 events, each of 32 indices.
 func bagsNetwork(p *Params) func(*rand.Rand) float64 {
 	table, out := NewEmbedding(p, "table", 1622, 256, ReLU, Normal(0.1)), NewDense(p, "out", 256, 128, Linear)
-	fill := func(count int) (bags Bags) {
-		rng := seeded()
-		for range count {
-			for range 32 {
-				bags.Add(rng.IntN(1622))
-			}
-			bags.End()
-		}
-		return bags
-	}
-	one, many, labels, pool := fill(1), fill(32*48), make([]int, 32), MeanPool{Time: Span{Size: 48}}
+	one, many, labels, pool := randomBags(1, 32, 1622), randomBags(32*48, 32, 1622), make([]int, 32), MeanPool{Time: Span{Size: 48}}
 	var grad Matrix
 	return func(rng *rand.Rand) float64 {
 		if rng == nil {
