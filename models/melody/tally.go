@@ -154,10 +154,12 @@ func (t *tally) describe(rows []float32, h *history) {
 
 // spread gives each candidate the value of its class, when the latest note has the given one.
 func spread(row []float32, byClass *[12]float32, class int) {
-	lowest := (class - reach + 24) % 12
-	copy(row[copy(row, byClass[lowest:]):], byClass[:lowest])
-	copy(row[12:], row[:12])
-	copy(row[24:], row[:24])
+	var twice [24]float32
+	*(*[12]float32)(twice[:]), *(*[12]float32)(twice[12:]) = *byClass, *byClass
+	octave := [12]float32(twice[(class-reach+24)%12:])
+	for first := 0; first < candidates; first += 12 {
+		*(*[12]float32)(row[first:]) = octave
+	}
 }
 
 // softLog sets dst to logScale·ln(1 + x/logFloor): near 0 for no share, and 1.5 for all.

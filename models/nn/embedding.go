@@ -18,7 +18,8 @@ func (b *Bags) Add(index int) { b.AddWeighted(index, 1) }
 
 // AddWeighted puts an index in the open bag.
 func (b *Bags) AddWeighted(index int, weight float32) {
-	b.indices, b.weights = append(b.indices, int32(index)), append(b.weights, weight)
+	b.indices = append(b.indices, int32(index))
+	b.weights = append(b.weights, weight)
 }
 
 // End closes the open bag, which may be empty.

@@ -1,11 +1,11 @@
 package kernel
 
-// VoteWidth is the length of the rows that [CastVotes] and [ReadVotes] move.
+// VoteWidth is the length of a vote: a short row, with a weight for each head of an attention.
 const VoteWidth = 8
 
 const outsideTable = "kernel: an index is outside the table"
 
-// CastVotes adds each row i to the table's row indices[i].
+// CastVotes adds each row i to the table's row indices[i]. To add one row to many, see [Scatter].
 func CastVotes(table []float32, indices []uint16, rows []float32) {
 	rows = rows[: VoteWidth*len(indices) : len(rows)]
 	if !vectorised {

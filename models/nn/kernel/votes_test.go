@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestScatterAndReadVotes(t *testing.T) {
+func TestCastAndReadVotes(t *testing.T) {
 	onEveryPath(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(3, 1))
 		for _, indices := range [][]uint16{nil, {4}, {0, 4, 4, 2, 0, 1}} {
