@@ -98,6 +98,18 @@ func TestSpelling(t *testing.T) {
 	}
 }
 
+func TestAPitchHasTheOctaveOfItsLetter(t *testing.T) {
+	for _, c := range []struct {
+		key   Key
+		pitch Pitch
+		want  string
+	}{{Key{9, true}, 68, "G#4"}, {Key{3, true}, 59, "Cb4"}, {Key{1, true}, 60, "B#3"}, {Key{}, 0, "C-1"}} {
+		if got := c.key.SpellPitch(c.pitch); got != c.want {
+			t.Errorf("%d in %s is %s, want %s", c.pitch, c.key, got, c.want)
+		}
+	}
+}
+
 // stack holds the notes an octave apart, the first in the bass.
 func stack(notes ...PitchClass) (held PitchSet) {
 	for i, note := range notes {

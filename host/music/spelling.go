@@ -64,6 +64,14 @@ func (k Key) Display() string {
 // Spell returns the name that a note has in the key.
 func (k Key) Spell(c PitchClass) string { return k.spell(c, -3).String() }
 
+// SpellPitch returns the name and octave that a pitch has in the key. The octave
+// goes by the letter, so that the B below middle C is Cb4.
+func (k Key) SpellPitch(p Pitch) string {
+	name := k.Spell(p.Class())
+	natural := int(p) - strings.Count(name, "#") + strings.Count(name, "b")
+	return name + strconv.Itoa((natural+12)/12-2)
+}
+
 // spell picks among the twelve places that start at flattest in C major. Names
 // such as Cb and E# are kept for the notes of the key's own scale.
 func (k Key) spell(c PitchClass, flattest spelling) spelling {

@@ -46,6 +46,10 @@ func (v *calibrateVerb) Run(ctx context.Context) error {
 	if dataset.Fatal(badFiles) {
 		return badFiles
 	}
+	target, err := plan.Target(corpus.Shares)
+	if err != nil {
+		return err
+	}
 
 	composer, checkSeed := compose.New(model), v.Seed+uint64(compose.Rounds*v.Tunes)
 	progress := command.NewProgress("rounds")
@@ -54,7 +58,7 @@ func (v *calibrateVerb) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = composer.Calibrate(ctx, plan, corpus.Shares, v.Seed, v.Tunes, func(round int) { progress.Set(round, compose.Rounds) })
+	err = composer.Calibrate(ctx, plan, target, v.Seed, v.Tunes, func(round int) { progress.Set(round, compose.Rounds) })
 	if err != nil {
 		return err
 	}
@@ -63,7 +67,7 @@ func (v *calibrateVerb) Run(ctx context.Context) error {
 		return err
 	}
 	progress.Done()
-	printShares(plan, corpus.Shares, compose.SharesOf(before), compose.SharesOf(after))
+	printShares(plan, target, compose.SharesOf(before), compose.SharesOf(after))
 	printRuns(corpus, after)
 	printFlag(plan)
 	return badFiles

@@ -85,7 +85,7 @@ func spell(plan *compose.Plan, tune []compose.Note) string {
 	var text strings.Builder
 	bar := plan.Metre.Steps()
 	for _, note := range tune {
-		text.WriteString(plan.Key.Spell(note.Pitch.Class()) + octave(plan, note) + ":" + strconv.Itoa(note.Length))
+		text.WriteString(plan.Key.SpellPitch(note.Pitch) + ":" + strconv.Itoa(note.Length))
 		switch end := note.Start + note.Length; {
 		case end == plan.Bars*bar || end > 0 && end%(4*bar) == 0:
 			text.WriteString(" |\n")
@@ -96,10 +96,4 @@ func spell(plan *compose.Plan, tune []compose.Note) string {
 		}
 	}
 	return text.String()
-}
-
-// octave goes by the letter, so that the B below middle C is Cb4.
-func octave(plan *compose.Plan, note compose.Note) string {
-	accidentals := plan.Key.Spell(note.Pitch.Class())[1:]
-	return strconv.Itoa((int(note.Pitch)-strings.Count(accidentals, "#")+strings.Count(accidentals, "b"))/12 - 1)
 }

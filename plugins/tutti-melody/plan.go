@@ -132,6 +132,11 @@ func (f *planFlags) readKey(p *compose.Plan) (err error) {
 		}
 		first, _ := parseClass(items(f.Pitches)[0])
 		weights[first] += 2
+		p.Key, _ = features.BestKey(weights)
+		if !p.Allowed.Has(p.Key.Tonic) { // the tune could not end
+			p.Key = music.Key{Tonic: music.PitchClass(first), Minor: p.Allowed.Has(music.PitchClass(first).Add(3))}
+		}
+		return nil
 	}
 	p.Key, _ = features.BestKey(weights)
 	return nil

@@ -41,7 +41,7 @@ func outputs() []sdk.Output {
 	detail := func(id, title string, labels []string) sdk.Output {
 		return sdk.Output{ID: id, Title: title, Kind: sdk.Class, Scope: sdk.TimelineOnly, Labels: labels, Hint: &sdk.Hint{Show: sdk.Detail}}
 	}
-	duration := detail(melody.DurationOutput, "Sixteenths until the next note", texts(longestDuration, func(i int) string { return strconv.Itoa(i + 1) }))
+	duration := detail(melody.DurationOutput, "Sixteenths to go", texts(longestDuration, func(i int) string { return strconv.Itoa(i + 1) }))
 	duration.Labels[longestDuration-1] += "+"
 	return []sdk.Output{
 		{
@@ -50,11 +50,11 @@ func outputs() []sdk.Output {
 		},
 		{ID: melody.SurpriseOutput, Title: "Surprise", Kind: sdk.Number, Max: 10, Unit: "bits", Hint: &sdk.Hint{Show: sdk.OnNote}},
 		{ID: melody.TypicalityOutput, Title: "Typicality", Kind: sdk.Number, Max: 100, Unit: "%"},
-		detail(melody.ClassOutput, "Next pitch class, if the pitch changes", texts(12, func(i int) string { return music.PitchClass(i).String() })),
-		detail(melody.IntervalOutput, "Next interval, if the pitch changes", melody.IntervalLabels[:]),
+		detail(melody.ClassOutput, "Next pitch class", texts(12, func(i int) string { return music.PitchClass(i).String() })),
+		detail(melody.IntervalOutput, "Next interval", melody.IntervalLabels[:]),
 		duration,
-		detail(melody.BeginOutput, "A note begins on the next sixteenth", []string{"no", melody.Yes}),
-		detail(melody.ChangeOutput, "The pitch changes on the next sixteenth", []string{"no", melody.Yes}),
+		detail(melody.BeginOutput, "Note begins next", []string{"no", melody.Yes}),
+		detail(melody.ChangeOutput, "Pitch changes next", []string{"no", melody.Yes}),
 	}
 }
 

@@ -20,6 +20,7 @@ type speaker struct {
 	bits      float64
 	pitches   melody.Pitches // foretold for the next note
 	last      melody.Note
+	key       music.Key
 	strangest [3]oddity      // the most surprising first
 	evidence  []sdk.Evidence // for those; nil if out of date, and never changed
 
@@ -45,6 +46,9 @@ func (s *speaker) speak(f *melody.Forecast, sixteenth float64, answers *sdk.Answ
 		s.count(oddity{note, s.last.Pitch, surprise.Value})
 	}
 	s.notes, s.last, s.pitches = s.notes+1, note, f.Pitches
+	if f.Key != s.key {
+		s.key, s.evidence = f.Key, nil
+	}
 	if !s.timeline {
 		return
 	}
@@ -65,7 +69,9 @@ func (s *speaker) speak(f *melody.Forecast, sixteenth float64, answers *sdk.Answ
 	s.sixteenth, s.step = cmp.Or(sixteenth, guessSixteenth(f)), 1
 	f.Steps(s.chances[:], s.sixteenth)
 	var durations [longestDuration]float32
-	f.Steps(durations[:], s.sixteenth)
+	for step, chance := range s.chances {
+		durations[min(step, longestDuration-1)] += chance
+	}
 	add(melody.DurationOutput, durations[:])
 	s.foretellStep(note.Time, answers)
 }
@@ -124,7 +130,7 @@ func (s *speaker) typicality(time float64) sdk.Prediction {
 	}
 	if s.evidence == nil {
 		for _, o := range s.strangest {
-			text := fmt.Sprintf("surprising: %s after %s at %.1f s, %.1f bits", o.Pitch, o.after, o.Time, o.bits)
+			text := fmt.Sprintf("surprising: %s after %s at %.1f s, %.1f bits", s.key.SpellPitch(o.Pitch), s.key.SpellPitch(o.after), o.Time, o.bits)
 			s.evidence = append(s.evidence, sdk.Evidence{Text: text, Weight: -o.bits})
 		}
 	}

@@ -2,6 +2,7 @@ package compose
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,6 +22,19 @@ func SharesOf(tunes [][]music.Pitch) (shares Shares) {
 	}
 	floats.Scale(1/floats.Sum(shares[:]), shares[:])
 	return shares
+}
+
+// Target returns the shares that the plan's tunes can have: those of the classes that it allows, scaled up.
+func (p *Plan) Target(corpus Shares) (target Shares, err error) {
+	for class := range p.usable().All() {
+		target[class] = corpus[class]
+	}
+	total := floats.Sum(target[:])
+	if total == 0 {
+		return target, errors.New("the corpus has none of the allowed pitches")
+	}
+	floats.Scale(1/total, target[:])
+	return target, nil
 }
 
 // Sample composes tunes from consecutive seeds, and returns their pitches.
