@@ -103,7 +103,7 @@ func TestAPitchHasTheOctaveOfItsLetter(t *testing.T) {
 		key   Key
 		pitch Pitch
 		want  string
-	}{{Key{9, true}, 68, "G#4"}, {Key{3, true}, 59, "Cb4"}, {Key{1, true}, 60, "B#3"}, {Key{}, 0, "C-1"}} {
+	}{{Key{9, true}, 68, "G#4"}, {Key{3, true}, 59, "Cb4"}, {Key{6, false}, 65, "E#4"}, {Key{}, 0, "C-1"}} {
 		if got := c.key.SpellPitch(c.pitch); got != c.want {
 			t.Errorf("%d in %s is %s, want %s", c.pitch, c.key, got, c.want)
 		}

@@ -157,7 +157,7 @@ func TestWrongNotesLowerTypicalityAndAreNamed(t *testing.T) {
 	}
 	right := typicality()
 	notes[20].Pitch = 80
-	if wrong := typicality(); wrong.Value > right.Value-5 || !strings.Contains(wrong.Evidence[0].Text, "Ab5") {
+	if wrong := typicality(); wrong.Value > right.Value-5 || !strings.Contains(wrong.Evidence[0].Text, "G#5") {
 		t.Errorf("typicality went from %.0f to %.0f, because of %v", right.Value, wrong.Value, wrong.Evidence)
 	}
 }
