@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/table"
 )
 
 var (
-	midiExtensions  = []string{".mid", ".midi", ".smf", ".kar", ".rmi"}
-	audioExtensions = []string{".wav", ".flac", ".mp3", ".ogg", ".opus", ".m4a", ".aif", ".aiff"}
+	midiExtensions = []string{".mid", ".midi", ".smf", ".kar", ".rmi"}
 	// groupColumns name what must not be shared between splits.
 	groupColumns = []string{"group", "work", "song", "family"}
 )
@@ -60,7 +60,7 @@ func splitName(text string) string {
 }
 
 func isMusic(name string) bool {
-	return hasExtension(name, midiExtensions...) || hasExtension(name, audioExtensions...)
+	return hasExtension(name, midiExtensions...) || audio.HasExtension(name)
 }
 
 func (s *Set) table(name string, required []string) (columns []string, records []Record, err error) {
