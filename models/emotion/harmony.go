@@ -18,16 +18,16 @@ type harmony struct {
 
 // Where things lie in a harmony's sums. The first four take a place for each pitch class.
 const (
-	sumClasses    = 12 * iota
-	sumBass       //
+	sumClasses = 12 * iota
+	sumBass
 	sumMajorRoots // of the triads that fit best
-	sumMinorRoots //
-	sumAboveBass  // by interval
-	sumPairs      // of classes that sound together, by interval from 1 to 6
-	sumFit        = sumPairs + 6
-	sumChange     = sumFit + 1
-	sumFrames     = sumChange + 1
-	harmonySums   = sumFrames + 1
+	sumMinorRoots
+	sumAboveBass // by interval
+	sumPairs     // of classes that sound together, by interval from 1 to 6
+	sumFit       = sumPairs + 6
+	sumChange    = sumFit + 1
+	sumFrames    = sumChange + 1
+	harmonySums  = sumFrames + 1
 )
 
 // harmonyCues is the number of values that read gives.
@@ -50,10 +50,10 @@ func (h *harmony) add(classes, bass chroma) {
 		h.sums[sumBass+class] += bass[class]
 		power += share * share
 		likeness += share * h.previous[class]
-		for interval := 0; bass[class] > 0 && interval < 12; interval++ {
+		for interval := 0; bass[class] > 1e-3 && interval < 12; interval++ {
 			h.sums[sumAboveBass+interval] += bass[class] * above[interval]
 		}
-		for interval := 0; share > 0 && interval < 6; interval++ {
+		for interval := 0; share > 1e-3 && interval < 6; interval++ {
 			h.sums[sumPairs+interval] += share * above[interval+1]
 		}
 		// The bass settles a tie between triads that share two notes.
@@ -78,7 +78,7 @@ func (h *harmony) add(classes, bass chroma) {
 }
 
 // trace keeps a fading sum from growing so small that arithmetic slows.
-const trace = 1e-20
+const trace = 1e-15
 
 // fade keeps a share of what was counted.
 func (h *harmony) fade(keep float32) { kernel.Affine(h.sums[:], keep, h.sums[:], trace) }
@@ -94,7 +94,7 @@ func (h *harmony) read(cues []float32) {
 		}
 	}
 	inScale := kernel.Max(scales[:])
-	nn.Softmax(scales[:], scales[:], 0.012)
+	nn.Softmax(scales[:], scales[:], 0.03)
 	clear(cues)
 	for tonic, likelihood := range scales {
 		for part := 0; likelihood > 1e-4 && part < sumAboveBass; part += 12 {

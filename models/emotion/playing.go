@@ -118,7 +118,6 @@ type playing struct {
 
 	sounding, held music.PitchSet
 	struck         [128]float64
-	voices, keys   int
 	soundedAt      float64
 	classes, bass  chroma // of this step, with an echo of those before
 
@@ -133,7 +132,7 @@ func (p *playing) stepEnd() float64 { return float64(p.steps+1) * NoteStep }
 
 // resting reports whether nothing has sounded for longer than a rest.
 func (p *playing) resting() bool {
-	return p.voices == 0 && (p.now.count == 0 || p.until-p.soundedAt > restSeconds)
+	return p.sounding.Len() == 0 && (p.now.count == 0 || p.until-p.soundedAt > restSeconds)
 }
 
 // hear takes a change within the present step.
@@ -145,12 +144,10 @@ func (p *playing) hear(c features.NoteChange) {
 		p.strike(c)
 	case c.Kind == features.Released && p.held.Has(c.Pitch):
 		p.held.Remove(c.Pitch)
-		p.keys--
 		m.addLength(sumPresses, c.Length)
 	case c.Kind == features.Silent && p.sounding.Has(c.Pitch):
 		p.credit(c.Pitch)
 		p.sounding.Remove(c.Pitch)
-		p.voices--
 		m.addLength(sumLengths, c.Length)
 	}
 }
@@ -162,13 +159,12 @@ func (p *playing) pass(time float64) {
 		return
 	}
 	p.until = time
-	if p.voices > 0 {
+	if lowest, found := p.sounding.Lowest(); found {
 		p.soundedAt = time
-		lowest, _ := p.sounding.Lowest()
-		p.bass[lowest.Class()] += seconds
+		p.bass[lowest.Class()] += seconds * (1 + 6*max(-octaves(lowest), 0)) // the deeper, the surer
 		m[sumLowest] += seconds * octaves(lowest+12)
-		m[sumSounding] += seconds * float32(p.voices)
-		m[sumHeld] += seconds * float32(p.keys)
+		m[sumSounding] += seconds * float32(p.sounding.Len())
+		m[sumHeld] += seconds * float32(p.held.Len())
 		m[sumSeconds] += seconds
 	} else if !p.resting() {
 		m[sumSilent] += seconds
@@ -207,8 +203,8 @@ func (p *playing) strike(c features.NoteChange) {
 	o.count, o.top, o.velocity = o.count+1, max(o.top, c.Pitch), max(o.velocity, float32(c.Velocity)/16)
 	p.sounding.Put(c.Pitch)
 	p.held.Put(c.Pitch)
-	p.voices, p.keys, p.struck[c.Pitch] = p.voices+1, p.keys+1, c.Time
-	p.classes[c.Pitch.Class()] += 0.05
+	p.struck[c.Pitch] = c.Time
+	p.classes[c.Pitch.Class()] += 0.2 // seconds that a strike is worth
 }
 
 // stepClass sorts melodic steps: repeats, semitones, tones, thirds, fourths and fifths, and wider.
@@ -240,7 +236,7 @@ func (p *playing) beginOnset(time float64) {
 	p.before, p.now = *o, onset{time: time, gap: gap}
 }
 
-// endStep completes the step at a time within it. The result is valid until the next call.
+// endStep completes the step at a time within it.
 func (p *playing) endStep(time float64, into *passage) {
 	p.pass(time)
 	for pitch := range p.sounding.All() {
@@ -250,9 +246,10 @@ func (p *playing) endStep(time float64, into *passage) {
 		p.step.harmony.add(p.classes, p.bass)
 	}
 	// The echo lets a broken chord be heard as one.
-	for class := range p.classes {
-		p.classes[class] = flush(0.5 * p.classes[class])
-		p.bass[class] = flush(0.5 * p.bass[class])
+	kernel.Affine(p.classes[:], 0.6, p.classes[:], trace)
+	kernel.Affine(p.bass[:], 0.5, p.bass[:], trace)
+	if p.resting() {
+		p.classes, p.bass = chroma{}, chroma{}
 	}
 	*into = p.step
 	p.step.manner, p.step.harmony.sums = manner{}, [harmonySums]float32{}
@@ -260,11 +257,3 @@ func (p *playing) endStep(time float64, into *passage) {
 }
 
 func abs(x float32) float32 { return max(x, -x) }
-
-// flush drops a value that has faded to nothing.
-func flush(x float32) float32 {
-	if x < 1e-3 {
-		return 0
-	}
-	return x
-}

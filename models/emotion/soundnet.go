@@ -14,9 +14,8 @@ const (
 	imageWidth  = 32 // what the convolutions say of a step
 	viewWidth   = 96 // what a network makes of a step
 	lstmWidth   = 32
+	echoKeep    = 0.8 // of the fading mean, at each step
 )
-
-var echoKeep = float32(0.8) // a half-life of 1.5 s
 
 type soundEnsemble struct {
 	standardiser *standardiser

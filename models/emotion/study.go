@@ -133,7 +133,7 @@ func (s *Probes) Findings() []Finding {
 	tense := slices.Index(Words, "tense")
 	return []Finding{
 		{"without memory, a held tone stays the same", swing(p[heldTone].without) < negligible, fmt.Sprintf("range %.2f", swing(p[heldTone].without))},
-		{"a third is steadier than one tone", thirds < tone, fmt.Sprintf("range %.2f against %.2f", thirds, tone)},
+		{"a third is steadier than one tone", thirds < tone-negligible/4, fmt.Sprintf("range %.2f against %.2f", thirds, tone)},
 		{"major and minor thirds are alike", gap(mode, Mood{}) < negligible, fmt.Sprintf("major less minor %v", mode)},
 		{"chromatic scales are tense", up.Quadrant() == tense && down.Quadrant() == tense, fmt.Sprintf("up %v, down %v", up, down)},
 		{"both scales grow more negative", max(upTrend[Valence], downTrend[Valence]) < -negligible, fmt.Sprintf("trends %v, %v", upTrend, downTrend)},

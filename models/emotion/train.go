@@ -30,9 +30,7 @@ func Train(ctx context.Context, data *Data, settings Training) (*Model, error) {
 		return nil, err
 	}
 	t := &training{Training: settings, data: data, model: &Model{}}
-	if t.validMIDI, t.validRecordings, err = data.Split(dataset.Valid); err != nil {
-		return nil, err
-	}
+	t.validMIDI, t.validRecordings, _ = data.Split(dataset.Valid) // without one, answers stay unscaled
 	if len(midi) == 0 || len(recordings) == 0 {
 		command.Say("the data hold only one of MIDI and audio: keeping the bundled network for the other")
 		if t.model, err = Load(""); err != nil {

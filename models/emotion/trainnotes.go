@@ -15,6 +15,8 @@ const (
 	noteVersions   = 10 // of each piece; the first is as it was played
 	momentsPerTake = 8
 	noteBatch      = 64
+	changedShare   = 0.6 // of the examples
+	bandWeight     = 0.4 // one player on one instrument is what the model is mostly for
 )
 
 type noteExample struct {
@@ -68,9 +70,8 @@ func (t *training) notePieces(ctx context.Context, items []*dataset.Item, versio
 			}
 			c = randomChange(rng, events)
 		}
-		// One player on one instrument is what the model is mostly for.
 		if piece.weight = 1; !isSolo(events) {
-			piece.weight = 0.4
+			piece.weight = bandWeight
 		}
 		return piece, nil
 	})
@@ -128,7 +129,8 @@ func fitNotes(ctx context.Context, all []notePiece, seed uint64) (*nn.Params, er
 	var cues [][]float32
 	for _, piece := range all {
 		if len(piece.takes) > 0 {
-			pieces, cues = append(pieces, piece), append(cues, piece.takes[0][wholeHead][0].cues[:], piece.takes[0][momentHead][0].cues[:])
+			pieces = append(pieces, piece)
+			cues = append(cues, piece.takes[0][wholeHead][0].cues[:], piece.takes[0][momentHead][0].cues[:])
 		}
 	}
 	if len(pieces) == 0 {
@@ -139,7 +141,7 @@ func fitNotes(ctx context.Context, all []notePiece, seed uint64) (*nn.Params, er
 	net.standardiser.fit(cues)
 	soften(net.out)
 	_, err := nn.Trainer{
-		Name: "notes", NewShard: func(p *nn.Params) nn.Shard { return noteShard(p, pieces) }, Steps: int(2000), Every: 500, Seed: seed,
+		Name: "notes", NewShard: func(p *nn.Params) nn.Shard { return noteShard(p, pieces) }, Steps: 2000, Every: 500, Seed: seed,
 		Schedule: nn.Schedule{Peak: 0.003, WarmUp: 0.03, Fall: 0.9}, WeightDecay: 3,
 	}.Train(ctx, params)
 	return params, err
@@ -153,13 +155,13 @@ func noteShard(p *nn.Params, pieces []notePiece) nn.Shard {
 		for i := range targets {
 			piece, head := pick(b.Rand, pieces), i%heads
 			take := piece.takes[0]
-			if b.Rand.Float64() < 0.6 {
+			if b.Rand.Float64() < changedShare {
 				take = *pick(b.Rand, piece.takes)
 			}
 			e := pick(b.Rand, take[head])
 			copy(x.Row(i), e.cues[:])
 			targets[i] = [heads]target{e.target, e.target}
-			targets[i][head].weight, targets[i][1-head].weight = piece.weight, piece.weight*1
+			targets[i][head].weight, targets[i][1-head].weight = piece.weight, 0.7*piece.weight
 		}
 		loss = batchLoss(&grad, net.forward(x, b.Rand), targets)
 		net.backward(grad)

@@ -16,23 +16,26 @@ import (
 // soundExample is one audible step.
 type soundExample struct {
 	glimpse
-	time    float64
 	targets [heads]target
 }
 
 // soundTake is one version of a piece.
 type soundTake []soundExample
 
-// takeSound leaves the targets to the caller. A forgetful take has each step as if it were the first.
-func takeSound(samples []float32, forgetful bool) (take soundTake) {
+// addTake appends the audible steps of a sound, if it has any.
+func addTake(takes []soundTake, samples []float32, r *ratings) []soundTake {
+	var take soundTake
 	all, _ := features.Extract(features.Block{Samples: samples}, features.Mel, features.Semitones) // the features exist
-	e := ear{forgetful: forgetful}
+	var e ear
 	e.follow(all[0], all[1], func(time float64, g *glimpse, _ bool) {
 		if g != nil {
-			take = append(take, soundExample{glimpse: *g, time: time})
+			take = append(take, soundExample{*g, [heads]target{r.target(momentHead, time), r.target(wholeHead, time)}})
 		}
 	})
-	return take
+	if len(take) == 0 {
+		return takes
+	}
+	return append(takes, slices.Clone(take))
 }
 
 // longestTake bounds the memory that one recording needs.
@@ -47,13 +50,7 @@ func (t *training) recordings(ctx context.Context, items []*dataset.Item, rooms 
 			if room > 0 { // a later start makes the steps fall differently
 				sound = inRoom(samples[min(rng.IntN(music.SampleRate/4), len(samples)):], 0.3, rng)
 			}
-			take, r := takeSound(sound, false), t.data.ratings[item]
-			for i := range take {
-				take[i].targets = [heads]target{r.target(momentHead, take[i].time), r.target(wholeHead, 0)}
-			}
-			if len(take) > 0 {
-				takes = append(takes, take)
-			}
+			takes = addTake(takes, sound, t.data.ratings[item])
 		}
 		return takes, err
 	})
@@ -73,7 +70,9 @@ func (t *training) solos(ctx context.Context, items []*dataset.Item) ([][]soundT
 		}
 		events := slices.DeleteFunc(file.Events(), func(e music.Event) bool { return e.Kind == music.Program })
 		var takes []soundTake
-		for _, c := range []change{{}, randomChange(rng, events)} {
+		versions := []change{{}, randomChange(rng, events), randomChange(rng, events)}
+		versions[2].tune, versions[2].faster = true, between(rng, -1, 1.5)
+		for _, c := range versions {
 			changed := c.apply(events)
 			part := excerpt(changed, between(rng, 0, max(duration(changed)-seconds, 0)), seconds)
 			whole, moments := t.model.judgeNotes(part)
@@ -87,13 +86,7 @@ func (t *training) solos(ctx context.Context, items []*dataset.Item) ([][]soundT
 			if samples = samples[:min(len(samples), seconds*music.SampleRate)]; rng.IntN(4) > 0 {
 				samples = inRoom(samples, 1, rng)
 			}
-			take, r := takeSound(samples, false), ratings{whole: whole.Mood, moments: moments}
-			for i := range take {
-				take[i].targets = [heads]target{r.target(momentHead, take[i].time), r.target(wholeHead, 0)}
-			}
-			if len(take) > 0 {
-				takes = append(takes, take)
-			}
+			takes = addTake(takes, samples, &ratings{whole: whole.Mood, moments: moments})
 		}
 		return takes, nil
 	})
@@ -195,7 +188,12 @@ func (m *Model) judgeTakes(pieces [][]soundTake) (all [heads][]judged) {
 
 const (
 	recordingsPerBatch = 12
-	solosPerBatch      = 4
+	solosPerBatch      = 8
+	soloWeight         = 0.35
+	cutShare           = 0.25 // of the sequences
+	// The deviation of the gain in decibels. A recording's own level says something; a microphone's says little.
+	recordingGain, soloGain = 4, 8
+	arousalPerDecibel       = 0.004
 )
 
 // shard trains the member that has its number.
@@ -206,10 +204,10 @@ func (d *soundData) shard(p *nn.Params) nn.Shard {
 	return func(b nn.Batch) (loss, count float64) {
 		batch = soundBatch{batch.images[:0], batch.cues[:0], batch.targets[:0], batch.lengths[:0]}
 		for range recordingsPerBatch {
-			batch.addSequence(d.recordings, 4, 1, b.Rand)
+			batch.addSequence(d.recordings, recordingGain, 1, b.Rand)
 		}
 		for i := 0; i < solosPerBatch && len(d.solos) > 0; i++ {
-			batch.addSequence(d.solos, 8, 0.6, b.Rand)
+			batch.addSequence(d.solos, soloGain, soloWeight, b.Rand)
 		}
 		net, rows := ensemble.nets[b.Shard], len(batch.targets)
 		cues := ensemble.standardiser.forward(nn.Matrix{Rows: rows, Cols: soundCues, Data: batch.cues})
@@ -230,7 +228,7 @@ type soundBatch struct {
 // It often cuts to a second piece, since ratings hardly change within one.
 func (s *soundBatch) addSequence(pieces [][]soundTake, gainDeviation, weight float64, rng *rand.Rand) {
 	lengths, total := []int{memorySteps}, 0
-	if rng.Float64() < 0.3 {
+	if rng.Float64() < cutShare {
 		first := 4 + rng.IntN(memorySteps-8)
 		lengths = []int{first, memorySteps - first}
 	}
@@ -244,7 +242,9 @@ func (s *soundBatch) addSequence(pieces [][]soundTake, gainDeviation, weight flo
 			s.images, s.cues = append(s.images, e.image[:]...), append(s.cues, e.cues[:]...)
 			s.cues[len(s.cues)-soundCues+cueLevel] += gain
 			targets := e.targets
-			targets[momentHead].weight, targets[wholeHead].weight = weight, weight*1
+			for head := range targets {
+				targets[head].weight, targets[head].shift[Arousal] = weight, arousalPerDecibel*float64(gain)
+			}
 			s.targets = append(s.targets, targets)
 		}
 		total += length

@@ -13,6 +13,7 @@ type change struct {
 	faster float64 // doublings of the tempo
 	louder float64 // added to each velocity
 	flat   bool    // all notes get one velocity, as in a file made from a score
+	tune   bool    // only the melody is played
 	mode   modeChange
 }
 
@@ -51,6 +52,9 @@ func (m modeChange) apply(pitch uint8) uint8 {
 
 func randomChange(rng *rand.Rand, events []music.Event) change {
 	c := change{faster: between(rng, -0.6, 0.6), louder: between(rng, -20, 20), flat: rng.Float64() < 0.15}
+	if c.tune = rng.Float64() < 0.15; c.tune {
+		c.faster = between(rng, -1, 1.5) // a single line has room to go faster
+	}
 	if rng.Float64() < 0.25 {
 		c.mode = otherMode(events)
 	}
@@ -59,10 +63,17 @@ func randomChange(rng *rand.Rand, events []music.Event) change {
 
 // shift is how far the change is taken to move a rating. No data give this: it is the usual finding, at a modest size.
 func (c change) shift() Mood {
-	return Mood{Valence: 0.35 * float64(c.mode.step), Arousal: 0.4*c.faster + 0.008*c.louder}
+	shift := Mood{Valence: 0.35 * float64(c.mode.step), Arousal: 0.4*c.faster + 0.008*c.louder}
+	if c.tune {
+		shift[Arousal] -= 0.15
+	}
+	return shift
 }
 
 func (c change) apply(events []music.Event) []music.Event {
+	if c.tune {
+		events = tuneOf(events)
+	}
 	changed, stretch := make([]music.Event, len(events)), math.Exp2(-c.faster)
 	for i, e := range events {
 		e.Time *= stretch
@@ -78,6 +89,22 @@ func (c change) apply(events []music.Event) []music.Event {
 		changed[i] = e
 	}
 	return changed
+}
+
+// tuneOf returns the melody alone, each note held almost to the next.
+func tuneOf(events []music.Event) []music.Event {
+	const longest = 2                                                           // seconds
+	all, _ := features.Extract(features.Block{Events: events}, features.Melody) // the feature exists
+	line := features.Line(nil, all[0])
+	notes := make([]music.Note, len(line))
+	for i, note := range line {
+		length := float64(longest)
+		if i+1 < len(line) {
+			length = min(length, 0.9*(line[i+1].Time-note.Time))
+		}
+		notes[i] = music.Note{Start: note.Time, End: note.Time + length, Pitch: note.Pitch, Velocity: note.Velocity}
+	}
+	return music.Events(notes, nil)
 }
 
 // excerpt returns the notes struck within some seconds, with the controllers as they stand, from time 0.

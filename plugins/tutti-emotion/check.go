@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
@@ -64,8 +65,8 @@ func printCrossover(ctx context.Context, checker emotion.Checker, clips [][]floa
 		times = append(times, time)
 	}
 	slices.Sort(times)
-	fmt.Printf("Crossover: in %d joins of opposite arousal, the median takes %.1f s and the slowest %.1f s.\n\n",
-		len(times), times[len(times)/2], times[len(times)-1])
+	fmt.Printf("Crossover: in %d joins of opposite arousal, %d cross within 4 s; the median takes %.1f s and the slowest %.1f s.\n\n",
+		len(times), sort.SearchFloat64s(times, 4.01), times[len(times)/2], times[len(times)-1])
 	return nil
 }
 

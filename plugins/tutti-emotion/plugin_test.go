@@ -47,8 +47,14 @@ func needSynth(t *testing.T) {
 
 func TestFrameSizeChangesNothing(t *testing.T) {
 	needSynth(t)
-	e, sound := newEngine(sdk.Options{"target": "sad"}), must(dataset.DebianSynth.Render(t.Context(), minuet()))
-	for _, piece := range []engine.Piece{engine.MIDI(minuet(), nil), engine.Samples(sound)} {
+	events := minuet()
+	resume := events[len(events)-1].Time + 7.1
+	for _, again := range minuet() { // after a silence
+		again.Time += resume
+		events = append(events, again)
+	}
+	e, sound := newEngine(sdk.Options{"target": "sad"}), must(dataset.DebianSynth.Render(t.Context(), events))
+	for _, piece := range []engine.Piece{engine.MIDI(events, nil), engine.Samples(sound)} {
 		whole := must(e.Classify(t.Context(), piece, engine.Options{Timeline: true}))
 		var small engine.Report
 		live := must(e.Live(t.Context(), engine.LiveOptions{Medium: piece.Medium, Lockstep: true, OnUpdate: func(u engine.Update) {

@@ -11,7 +11,7 @@ import (
 
 type trainVerb struct {
 	dataset.TrainFlags
-	Epochs int  `default:"8" help:"Passes over the recordings."`
+	Epochs int  `default:"10" help:"Passes over the recordings."`
 	Render bool `default:"true" negatable:"" help:"Also learn from the MIDI files rendered with fluidsynth."`
 	dataset.Synth
 }
