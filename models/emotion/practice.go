@@ -65,7 +65,7 @@ func (p *Practice) Phrase(start, end float64) string {
 		return ""
 	}
 	mood := mean.mean()
-	return fmt.Sprintf("%.1f to %.1f s: %s %v, %.2f from the target, %.0f%% %s: %s", start, end, Words[mood.Quadrant()],
+	return fmt.Sprintf("%.1f to %.1f s: %s %v, %.2f from the target, %.0f%% %s: %s", max(start, 0), end, Words[mood.Quadrant()],
 		mood, mood.Distance(p.Target), 100*near/mean.weight, Words[p.Target.Quadrant()], p.Advice(mood))
 }
 
