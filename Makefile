@@ -4,6 +4,8 @@ PEERS ?= $(HOME)/.cache/tutti/peers
 FUZZTIME ?= 20s
 PREFIX ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# Tests of each bundled model that are quick enough to emulate.
+INFERENCE_TESTS = Playing|ARepeatIsForetold|FollowingAllocatesNothing|ExercisesAreTurnedAway|NotesFollowTempoLoudnessAndMode|MemoryOffJudgesEachStepAlone|FrameSizeChangesNoAnswer
 
 .PHONY: build demo test test-alsa lint generate cross bench models race fuzz install dist clean
 
@@ -33,7 +35,9 @@ lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 cross: ## vet for macOS and Windows, and test inference on arm64; needs qemu-aarch64
 	GOOS=darwin GOARCH=arm64 $(GO) vet -trimpath ./...
 	GOOS=windows GOARCH=amd64 $(GO) vet -trimpath ./...
-	GOOS=linux GOARCH=arm64 DATA=$(DATA) $(GO) test -trimpath -exec qemu-aarch64 -short ./models/...
+	GOOS=linux GOARCH=arm64 $(GO) test -trimpath -exec qemu-aarch64 ./models/nn/...
+	GOOS=linux GOARCH=arm64 $(GO) test -trimpath -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
+		./models/chord ./models/melody ./models/style ./models/emotion ./plugins/tutti-region
 
 bench: build $(PEERS)/node_modules/tonal ## time everything beside its peer; PARTS picks some
 	$(PEERS)/bin/python -B examples/bench/bench.py $(DATA) $(PARTS)

@@ -29,11 +29,14 @@ const depthBlock = 192
 // rowBlock is how many rows of A pass by each strip of B.
 const rowBlock = 128
 
+// The largest part of C that gonum computes without allocating goroutines.
+const serialRows, serialCols = 64, 192
+
 var transposes = sync.Pool{New: func() any { return new([]float32) }}
 
 // Sgemm computes C = alpha·op(A)·op(B) + beta·C.
 func (impl BLAS) Sgemm(tA, tB blas.Transpose, m, n, k int, alpha float32, a []float32, lda int, b []float32, ldb int, beta float32, c []float32, ldc int) {
-	if !vectorised || alpha != 1 || !holds(tA, a, m, k, lda) || !holds(tB, b, k, n, ldb) || !holds(blas.NoTrans, c, m, n, ldc) {
+	if alpha != 1 || !holds(tA, a, m, k, lda) || !holds(tB, b, k, n, ldb) || !holds(blas.NoTrans, c, m, n, ldc) {
 		impl.Implementation.Sgemm(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
 		return
 	}
@@ -43,6 +46,16 @@ func (impl BLAS) Sgemm(tA, tB blas.Transpose, m, n, k int, alpha float32, a []fl
 		aRow, aCol = 1, lda
 	}
 	switch {
+	case !vectorised:
+		bCol := 1
+		if tB != blas.NoTrans {
+			bCol = ldb
+		}
+		for i := 0; i < m; i += serialRows {
+			for j := 0; j < n; j += serialCols {
+				impl.Implementation.Sgemm(tA, tB, min(serialRows, m-i), min(serialCols, n-j), k, 1, a[i*aRow:], lda, b[j*bCol:], ldb, 1, c[i*ldc+j:], ldc)
+			}
+		}
 	case tB == blas.NoTrans:
 		multiply(m, n, k, a, aRow, aCol, b, ldb, c, ldc)
 	case m == 1 && aCol == 1:
