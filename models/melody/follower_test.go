@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 func forecasts(f *Follower, notes []Note, block int) (all []Forecast) {
@@ -103,9 +102,6 @@ func TestWildPlayingGivesProbabilities(t *testing.T) {
 }
 
 func TestFollowingAllocatesNothing(t *testing.T) {
-	if !kernel.Vectorised() {
-		t.Skip("gonum's product allocates")
-	}
 	f, notes := bundled(t).NewFollower(), wander(100, rand.New(rand.NewPCG(1, 7)))
 	if allocations := testing.AllocsPerRun(3, func() { f.Reset(); f.Hear(notes, func(*Forecast) {}) }); allocations > 5 {
 		t.Errorf("100 notes take %v allocations", allocations)

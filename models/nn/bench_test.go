@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 // A workload is a network in the shape of one of the bundled models, on fixed
@@ -86,9 +84,6 @@ func bagsNetwork(p *Params) func(*rand.Rand) float64 {
 }
 
 func TestPredictionAllocatesNothing(t *testing.T) {
-	if !kernel.Vectorised() {
-		t.Skip("gonum's product allocates")
-	}
 	for name, build := range workloads {
 		p := NewParams(1)
 		build(p)

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 func TestBundledNetworkOnFingeringsItNeverSaw(t *testing.T) {
@@ -29,7 +28,7 @@ func TestVerdictFollowsTheTuning(t *testing.T) {
 		if got := judge.Verdict(frets); got.Chord != chordOf(c.chord) || got.Third() != c.third {
 			t.Errorf("%+v: got %+v", c, got)
 		}
-		if kernel.Vectorised() && testing.AllocsPerRun(10, func() { judge.Verdict(frets) }) > 0 {
+		if testing.AllocsPerRun(10, func() { judge.Verdict(frets) }) > 0 {
 			t.Error("a verdict allocates")
 		}
 	}

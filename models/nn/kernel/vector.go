@@ -12,9 +12,6 @@ package kernel
 
 import "math"
 
-// Vectorised reports whether assembly is in use. Without it, a matrix product allocates a little.
-func Vectorised() bool { return vectorised }
-
 // Add sets dst to x + y.
 func Add(dst, x, y []float32) {
 	x, y = x[:len(dst):len(x)], y[:len(dst):len(y)]
