@@ -65,8 +65,7 @@ func (d *decoder) name(s *sheet, settled, window int, end float64) {
 		}
 		return end
 	}
-	opinions := w.network.forward(s.classes.Slice(0, window), s.cues.Slice(0, window), true, d.state)
-	w.network.remember(d.state, settled-1)
+	opinions := w.network.read(s.classes.Slice(0, window), s.cues.Slice(0, window), settled, d.state)
 	opinions.normalise()
 	for t := range window {
 		seconds, chords, bass := float32(weightOf(endOf(t)-s.steps[t].time)), opinions.chords.Row(t), opinions.bass.Row(t)

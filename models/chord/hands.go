@@ -87,7 +87,7 @@ func (h *hands) hear(change features.NoteChange) {
 			h.strike.explained.Put(change.Pitch)
 		}
 	}
-	h.apply(change)
+	h.apply(change.Kind, change.Pitch)
 }
 
 // listenForMelody judges the strike that is over.

@@ -153,9 +153,7 @@ func (m *memory) forward(x, cues nn.Matrix, average []float32) nn.Matrix {
 	m.h.Resize(x.Rows, x.Cols)
 	for i := range cues.Rows {
 		h := m.at(m.h, i)
-		difference(h, m.at(x, i), average)
-		kernel.Mul(h, h, m.at(m.z, i))
-		kernel.Add(h, h, average)
+		kernel.Approach(h, average, m.at(x, i), m.at(m.z, i))
 		average = h
 	}
 
@@ -165,6 +163,23 @@ func (m *memory) forward(x, cues nn.Matrix, average []float32) nn.Matrix {
 	m.others.addTo(m.y, m.h)
 	kernel.ReLU(m.y.Data, m.y.Data)
 	return m.y
+}
+
+// blockSteps is how many steps have their working fit in the processor's cache.
+const blockSteps = 16
+
+// overwrite is forward for a long run with nothing to learn. It replaces x with the
+// output, a block at a time, and moves the average on.
+func (m *memory) overwrite(x, cues nn.Matrix, average []float32) {
+	for done := 0; done < cues.Rows; done += blockSteps {
+		first, end := done, min(done+blockSteps, cues.Rows)
+		if m.reverse {
+			first, end = cues.Rows-end, cues.Rows-first
+		}
+		block := x.Slice(12*first, 12*end)
+		copy(block.Data, m.forward(block, cues.Slice(first, end), average).Data)
+		copy(average, m.at(m.h, end-first-1))
+	}
 }
 
 func difference(dst, x, y []float32) {

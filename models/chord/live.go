@@ -148,7 +148,7 @@ func (g *guesser) consider(s *sheet) {
 	credit(g.opinion.chords.Data, g.doubt)
 }
 
-func (g *guesser) commit() { g.network.remember(g.state, 0) }
+func (g *guesser) commit() { g.network.remember(g.state) }
 
 // reconsider keeps the guess, and its bass, unless another is better by a margin.
 func (g *guesser) reconsider(margin, forBass float32) {

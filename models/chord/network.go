@@ -109,6 +109,7 @@ type network struct {
 	ahead           bool
 	embedded, dBias nn.Matrix
 	bass, keys      nn.Matrix
+	average         []float32
 }
 
 func newNetwork(p *nn.Params, name string, s shape) *network {
@@ -133,20 +134,44 @@ type scores struct{ chords, bass, keys nn.Matrix }
 
 func (n *network) forward(classes, cues nn.Matrix, ahead bool, start state) scores {
 	n.ahead = ahead
-	spread(&n.embedded, n.bias.Forward(cues))
-	n.embed.addTo(n.embedded, classes.Reshape(12*classes.Rows, classInputs))
-	kernel.ReLU(n.embedded.Data, n.embedded.Data)
-	x := n.embedded
+	x := n.input(classes, cues)
 	for i, m := range n.memories {
 		if ahead || !m.reverse {
 			x = m.forward(x, cues, start.Row(i))
 		}
 	}
-	y := n.head.Forward(x)
-	n.bass.Resize(cues.Rows, 12)
-	n.keys.Resize(cues.Rows, music.KeyCount)
+	return n.output(x)
+}
+
+// read is a quicker forward with look-ahead, for when there is nothing to learn.
+// It moves the state on by the settled steps.
+func (n *network) read(classes, cues nn.Matrix, settled int, state state) scores {
+	x := n.input(classes, cues)
+	for i, m := range n.memories {
+		first := 0
+		if !m.reverse {
+			m.overwrite(x.Slice(0, 12*settled), cues.Slice(0, settled), state.Row(i))
+			first = settled
+		}
+		n.average = append(n.average[:0], state.Row(i)...)
+		m.overwrite(x.Slice(12*first, x.Rows), cues.Slice(first, cues.Rows), n.average)
+	}
+	return n.output(x)
+}
+
+func (n *network) input(classes, cues nn.Matrix) nn.Matrix {
+	spread(&n.embedded, n.bias.Forward(cues))
+	n.embed.addTo(n.embedded, classes.Reshape(12*classes.Rows, classInputs))
+	kernel.ReLU(n.embedded.Data, n.embedded.Data)
+	return n.embedded
+}
+
+func (n *network) output(x nn.Matrix) scores {
+	y, steps := n.head.Forward(x), x.Rows/12
+	n.bass.Resize(steps, 12)
+	n.keys.Resize(steps, music.KeyCount)
 	never := float32(math.Inf(-1))
-	for t := range cues.Rows {
+	for t := range steps {
 		bass, keys := (*[12]float32)(n.bass.Row(t)), (*[music.KeyCount]float32)(n.keys.Row(t))
 		for root := range 12 {
 			out := (*[outputs]float32)(y.Data[(12*t+root)*outputs:])
@@ -154,14 +179,14 @@ func (n *network) forward(classes, cues nn.Matrix, ahead bool, start state) scor
 			out[outBass], out[outMajor], out[outMinor] = never, never, never
 		}
 	}
-	return scores{y.Reshape(cues.Rows, chordSlots), n.bass, n.keys}
+	return scores{y.Reshape(steps, chordSlots), n.bass, n.keys}
 }
 
-// remember copies the state after a step of the last run.
-func (n *network) remember(dst state, step int) {
+// remember copies the state after the first step of the last forward pass.
+func (n *network) remember(dst state) {
 	for i, m := range n.memories {
 		if !m.reverse {
-			copy(dst.Row(i), m.at(m.h, step))
+			copy(dst.Row(i), m.at(m.h, 0))
 		}
 	}
 }
@@ -201,13 +226,12 @@ func credit(chords []float32, noChord float32) {
 	for root := range 12 {
 		p := (*[outputs]float32)(chords[root*outputs:])
 		sum := rootWorth * kernel.Sum(p[:])
-		for _, kin := range [...][3]music.Quality{
-			{music.Major, music.Dominant7, music.Major7}, {music.Minor, music.Minor7, music.MinorMajor7},
-		} {
-			a, b, c := &p[kin[0]-1], &p[kin[1]-1], &p[kin[2]-1]
-			mode := modeWorth * (*a + *b + *c)
-			*a, *b, *c = *a+mode, *b+mode, *c+mode
+		kin := func(a, b, c music.Quality) {
+			mode := modeWorth * (p[a-1] + p[b-1] + p[c-1])
+			p[a-1], p[b-1], p[c-1] = p[a-1]+mode, p[b-1]+mode, p[c-1]+mode
 		}
+		kin(music.Major, music.Dominant7, music.Major7)
+		kin(music.Minor, music.Minor7, music.MinorMajor7)
 		for q := range qualities {
 			p[q] += sum
 		}

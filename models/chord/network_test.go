@@ -3,6 +3,7 @@ package chord
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/music"
@@ -40,5 +41,20 @@ func TestTransposingTheInputTransposesTheScores(t *testing.T) {
 		if got := keys.Data[i/12*12+(i+5)%12]; math.Abs(float64(got-want)) > 1e-3 {
 			t.Fatalf("score %d is %v, want %v", i, got, want)
 		}
+	}
+}
+
+func TestReadingInBlocksEqualsOneForwardPass(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	n := newNetwork(nn.NewParams(1), "test", shape{Width: 16, Reverse: []bool{false, true, false}})
+	l := noteLesson(exercise(rng, 60), variation{stretch: 1}, true, rng)
+	want := slices.Clone(n.forward(l.classes, l.cues, true, n.newState()).chords.Data)
+	const settled = blockSteps + 3
+	wantState, state := slices.Clone(n.memories[2].at(n.memories[2].h, settled-1)), n.newState()
+	if got := n.read(l.classes, l.cues, settled, state).chords.Data; !slices.Equal(got, want) {
+		t.Error("the scores differ")
+	}
+	if !slices.Equal(state.Row(2), wantState) || slices.Max(state.Row(1)) != 0 {
+		t.Error("the state is not that after the settled steps")
 	}
 }

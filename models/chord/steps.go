@@ -53,12 +53,14 @@ const (
 // keyboard follows which keys are down and which notes sound.
 type keyboard struct{ down, sounding music.PitchSet }
 
-func (k *keyboard) apply(change features.NoteChange) {
-	change.Apply(&k.sounding)
-	if change.Kind == features.Struck {
-		k.down.Put(change.Pitch)
-	} else {
-		k.down.Remove(change.Pitch)
+func (k *keyboard) apply(kind features.ChangeKind, pitch music.Pitch) {
+	if kind == features.Struck {
+		k.down.Put(pitch)
+		k.sounding.Put(pitch)
+		return
+	}
+	if k.down.Remove(pitch); kind == features.Silent {
+		k.sounding.Remove(pitch)
 	}
 }
 
@@ -103,7 +105,7 @@ func (s *stepper) hear(change features.NoteChange) (begins bool) {
 	if begins {
 		s.begin(change.Time, min(age, 8))
 	}
-	s.apply(change)
+	s.apply(change.Kind, change.Pitch)
 	switch {
 	case change.Kind == features.Struck:
 		note.start, note.step = change.Time, s.dropped+len(s.steps)-1

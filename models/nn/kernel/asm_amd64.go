@@ -79,6 +79,9 @@ func div(dst, x, y []float32)
 func blend(dst, x, y []float32, keep, a float32)
 
 //go:noescape
+func approach(dst, x, y, share []float32)
+
+//go:noescape
 func tent(dst, x []float32, centre, slope, floor float32)
 
 //go:noescape

@@ -35,6 +35,7 @@ func scatter(_ *selection)                   { panic(noAssembly) }
 
 func div(_, _, _ []float32)                               { panic(noAssembly) }
 func blend(_, _, _ []float32, _, _ float32)               { panic(noAssembly) }
+func approach(_, _, _, _ []float32)                       { panic(noAssembly) }
 func tent(_, _ []float32, _, _, _ float32)                { panic(noAssembly) }
 func castVotes(_ []float32, _ []uint16, _ []float32) bool { panic(noAssembly) }
 func readVotes(_ []float32, _ []uint16, _ []float32) bool { panic(noAssembly) }

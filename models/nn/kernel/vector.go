@@ -96,6 +96,18 @@ func Blend(dst []float32, keep, a float32, x []float32) {
 	}
 }
 
+// Approach sets dst to from + share·(to - from), element by element.
+func Approach(dst, from, to, share []float32) {
+	from, to, share = from[:len(dst):len(from)], to[:len(dst):len(to)], share[:len(dst):len(share)]
+	if vectorised {
+		approach(dst, from, to, share)
+		return
+	}
+	for i := range dst {
+		dst[i] = from[i] + share[i]*(to[i]-from[i])
+	}
+}
+
 // tentFloor stands for zero, so that an average of tents never fades into denormal numbers.
 const tentFloor = 1e-7
 

@@ -114,6 +114,16 @@ TEXT ·blend(SB), NOSPLIT, $0-80
 	VBROADCASTSS a+76(FP), Y9
 	BINARY(BLEND)
 
+#define STEP3(body, move, r0, r1, r2, r3) move (R8)(AX*4), r2; STEP2(body, move, r0, r1, r2, r3)
+#define APPROACH(x, y, s, t, a, b, c, d) VSUBPS x, y, y; VMULPS s, y, y; VADDPS y, x, x
+TEXT ·approach(SB), NOSPLIT, $0-96
+	OPERANDS
+	MOVQ y_base+48(FP), DX
+	MOVQ share_base+72(FP), R8
+	SIXTEENS(STEP3, APPROACH)
+	EACH(STEP3, NARROW(APPROACH))
+	RET
+
 #define TENT(x, y, s, t, a, b, c, d) VSUBPS a, x, x; VANDPS magnitude<>(SB), x, x; VFMADD213PS d, b, x; VMAXPS x, c, x
 TEXT ·tent(SB), NOSPLIT, $0-60
 	VBROADCASTSS centre+48(FP), Y8

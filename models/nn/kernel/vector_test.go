@@ -22,6 +22,7 @@ var elementwise = map[string]struct {
 	"Affine":       {func(dst, x, _ []float32) { Affine(dst, 3, x, 2) }, func(x, _ float64) float64 { return 3*x + 2 }},
 	"Div":          {Div, func(x, y float64) float64 { return x / y }},
 	"Blend":        {func(dst, x, _ []float32) { Blend(dst, 2, 3, x) }, func(x, y float64) float64 { return 2*y + 3*x }},
+	"Approach":     {func(dst, x, y []float32) { Affine(dst, 2, y, 0); Approach(dst, x, y, dst) }, func(x, y float64) float64 { return x + 2*y*(y-x) }},
 	"Tent":         {func(dst, x, _ []float32) { Tent(dst, x, 0.2, 0.5) }, func(x, _ float64) float64 { return max(1-2*math.Abs(x-0.2), 0) }},
 	"ReLU":         {func(dst, x, _ []float32) { ReLU(dst, x) }, func(x, _ float64) float64 { return max(x, 0) }},
 	"Exp":          {func(dst, x, _ []float32) { Exp(dst, x) }, func(x, _ float64) float64 { return math.Exp(x) }},
