@@ -8,9 +8,22 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
+// Count is a flag for a number of steps, epochs or trials.
+type Count int
+
+// Validate is called by the command line's parser.
+func (c Count) Validate() error {
+	const most = 1_000_000
+	if c < 1 || c > most {
+		return command.Usage("must be from 1 to %d", most)
+	}
+	return nil
+}
+
 // TrainFlags are the arguments that every plugin's train command embeds.
+// A command whose data is of another kind says so with the tag set:"data=...".
 type TrainFlags struct {
-	Data       string `arg:"" help:"The data set: a folder or archive."`
+	Data       string `arg:"" help:"${data=The data set: a folder or archive.}"`
 	Out        string `required:"" placeholder:"FILE" help:"Where to write the model."`
 	Force      bool   `help:"Replace the file if it exists."`
 	Seed       uint64 `default:"1" help:"Seed of the random numbers."`

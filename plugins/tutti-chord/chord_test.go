@@ -29,7 +29,8 @@ func must[T any](value T, err error) T {
 
 // validation returns what eval has when it has read its arguments.
 func validation(t *testing.T, source string) (*evalVerb, *engine.Engine, []*dataset.Item) {
-	v := &evalVerb{EvalFlags: dataset.EvalFlags{Data: testenv.Data(t, "chord"), Split: dataset.Valid}, Source: source, Synth: dataset.DebianSynth}
+	v := &evalVerb{EvalFlags: dataset.EvalFlags{Data: testenv.Data(t, "chord"), Split: dataset.Valid}, Synth: dataset.DebianSynth}
+	v.Only = []string{"source=" + source}
 	return v, must(v.Engine(plugin, nil)), must(v.items())
 }
 

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tutti-midi/tutti/host/engine"
-	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
@@ -17,8 +15,8 @@ import (
 
 type evalVerb struct {
 	dataset.EvalFlags
-	Source string `placeholder:"NAME" help:"Score only the files with this source in the manifest."`
-	Render bool   `help:"Hear the MIDI files as sound, rendered with fluidsynth, and add ukulele strums."`
+	dataset.Selection
+	Render bool `help:"Hear the MIDI files as sound, rendered with fluidsynth, and add ukulele strums."`
 	dataset.Synth
 }
 
@@ -64,15 +62,12 @@ func (v *evalVerb) items() ([]*dataset.Item, error) {
 			return nil, err
 		}
 	}
-	_, items, err := v.Open()
+	set, items, err := v.Open()
 	if err != nil {
 		return nil, err
 	}
-	if sources := dataset.Values(items, "source"); v.Source != "" {
-		items = dataset.Filter(items, func(item *dataset.Item) bool { return strings.EqualFold(item.Get("source"), v.Source) })
-		if len(items) == 0 {
-			return nil, command.Hint(command.Usage("the split has no source %q", v.Source), "it has: %s", cmp.Or(strings.Join(sources, ", "), "none"))
-		}
+	if items, err = v.Narrow(set, items); err != nil {
+		return nil, err
 	}
 	return chord.Labelled(items)
 }

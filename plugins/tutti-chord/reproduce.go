@@ -9,16 +9,17 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
 	"github.com/tutti-midi/tutti/models/chord/ukulele/perceptron"
+	"github.com/tutti-midi/tutti/models/dataset"
 )
 
 const dictionaryHint = "give the path of a chord dictionary, DATA/chord/ukulele.csv: a table of root, quality, frets and base_fret, " +
 	"made from github.com/tombatossals/chords-db as models/chord/ukulele/README.md describes"
 
 type reproduceVerb struct {
-	Dictionary string `arg:"" optional:"" help:"The chord dictionary, ukulele.csv, or its folder. Without one, the fingerings that find gives are used."`
-	Starts     uint16 `default:"100" help:"Random starts of each trial."`
-	Epochs     uint32 `default:"5000" help:"Epochs after which a start has failed."`
-	Seed       uint64 `default:"1" help:"Seed of the random numbers."`
+	Dictionary string        `arg:"" optional:"" help:"The chord dictionary, ukulele.csv, or its folder. Without one, the fingerings that find gives are used."`
+	Starts     dataset.Count `default:"100" help:"Random starts of each trial."`
+	Epochs     dataset.Count `default:"5000" help:"Epochs after which a start has failed."`
+	Seed       uint64        `default:"1" help:"Seed of the random numbers."`
 }
 
 func (c *reproduceVerb) Run(ctx context.Context) error {

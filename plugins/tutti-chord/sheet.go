@@ -4,41 +4,31 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/engine"
-	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
+	"github.com/tutti-midi/tutti/models/dataset"
 )
 
 type sheetVerb struct {
 	Song   string `arg:"" help:"A MIDI file."`
-	Out    string `placeholder:"FILE" help:"Write the sheet here, not to standard output."`
-	Force  bool   `help:"Replace the file if it exists."`
 	Title  string `help:"The sheet's title; the file's name unless given."`
 	Simple bool   `help:"Keep to triads and dominant sevenths."`
 	Model  string `placeholder:"FILE" help:"Recognise chords with this model in place of the bundled one."`
 	tuningFlag
+	command.OutputFlags
 }
 
 func (c *sheetVerb) Run(ctx context.Context) error {
-	file, err := os.Open(c.Song)
+	song, err := dataset.ReadMIDI(c.Song)
 	if err != nil {
 		return err
-	}
-	defer file.Close()
-	song, err := midifile.Read(file)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.Song, err)
-	}
-	for _, warning := range song.Warnings {
-		command.Warn("%s: %s", c.Song, warning)
 	}
 	loaded, err := engine.InProcess(plugin, sdk.Options{"model": c.Model})
 	if err != nil {
@@ -54,11 +44,7 @@ func (c *sheetVerb) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Song, err)
 	}
-	if c.Out != "" {
-		return command.WriteFile(c.Out, []byte(text), c.Force)
-	}
-	_, err = fmt.Print(text)
-	return err
+	return c.Write([]byte(text))
 }
 
 func keyOf(report *engine.Report) *music.Key {

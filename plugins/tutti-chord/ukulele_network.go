@@ -8,14 +8,15 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
+	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
 )
 
 type trainUkuleleVerb struct {
-	Out   string `required:"" placeholder:"FILE" help:"Where to write the weights."`
-	Force bool   `help:"Replace the file if it exists."`
-	Seed  uint64 `default:"1" help:"Seed of the random numbers."`
-	Steps uint32 `default:"30000" help:"How long to train."`
+	Out   string        `required:"" placeholder:"FILE" help:"Where to write the model."`
+	Force bool          `help:"Replace the file if it exists."`
+	Seed  uint64        `default:"1" help:"Seed of the random numbers."`
+	Steps dataset.Count `default:"30000" help:"Steps of learning."`
 }
 
 func (c *trainUkuleleVerb) Run(ctx context.Context) error {
@@ -26,7 +27,7 @@ func (c *trainUkuleleVerb) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return command.WriteFile(c.Out, weights, c.Force)
+	return (&dataset.TrainFlags{Out: c.Out, Force: c.Force}).Write(weights)
 }
 
 type evalUkuleleVerb struct {

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/melody"
 	"github.com/tutti-midi/tutti/models/melody/compose"
 )
@@ -66,12 +66,9 @@ func (v *composeVerb) page() (*compose.Page, error) {
 	if v.From == "" {
 		return compose.Blank(cmp.Or(metre, commonTime), cmp.Or(v.BPM, usualBPM)), nil
 	}
-	file, err := midifile.ReadFile(v.From)
+	file, err := dataset.ReadMIDI(v.From)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", v.From, err)
-	}
-	for _, warning := range file.Warnings {
-		command.Warn("%s: %s", v.From, warning)
+		return nil, err
 	}
 	page, err := compose.After(file, metre, v.BPM)
 	if err != nil {

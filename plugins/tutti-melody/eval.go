@@ -15,6 +15,7 @@ import (
 
 type evalVerb struct {
 	dataset.EvalFlags
+	dataset.Selection
 	Live      bool    `help:"Hear the tunes as if they were being played, without the files' grids."`
 	Transpose int     `placeholder:"SEMITONES" help:"Move the tunes up or down."`
 	Speed     float64 `default:"1" help:"Play the tunes so many times as fast."`
@@ -25,8 +26,11 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	if !(v.Speed >= 0.1 && v.Speed <= 10 && v.Jitter >= 0 && v.Jitter <= 1000) {
 		return command.Usage("--speed must be from 0.1 to 10, and --jitter from 0 to 1000")
 	}
-	_, items, err := v.Open()
+	set, items, err := v.Open()
 	if err != nil {
+		return err
+	}
+	if items, err = v.Narrow(set, items); err != nil {
 		return err
 	}
 	e, err := v.Engine(plugin, nil)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
@@ -13,15 +12,16 @@ import (
 
 type trainVerb struct {
 	dataset.TrainFlags
-	Epochs  int    `default:"24" help:"Passes over the training tunes."`
-	Without string `placeholder:"COLLECTION" help:"Leave out a collection, to see how the model does on a tradition that it has not met."`
+	dataset.Selection
+	Epochs dataset.Count `default:"24" help:"Passes over the training tunes."`
 }
 
+// mostEpochs bounds the memory for the batches, which are all planned in advance.
 const mostEpochs = 1000
 
 func (v *trainVerb) Run(ctx context.Context) error {
-	if v.Epochs < 1 || v.Epochs > mostEpochs {
-		return command.Usage("--epochs must be from 1 to %d", mostEpochs)
+	if v.Epochs > mostEpochs {
+		return command.Usage("--epochs must be at most %d", mostEpochs)
 	}
 	set, err := v.Open()
 	if err != nil {
@@ -30,12 +30,11 @@ func (v *trainVerb) Run(ctx context.Context) error {
 	if _, err := set.Split(dataset.Train); err != nil {
 		return err
 	}
-	leftOut := func(item *dataset.Item) bool { return melody.Collection(item) == v.Without }
-	if v.Without != "" && !slices.ContainsFunc(set.Items, leftOut) {
-		return command.Usage("%s has no collection %q", v.Data, v.Without)
+	if set.Items, err = v.Narrow(set, set.Items); err != nil {
+		return err
 	}
 	tunes, badFiles := melody.ReadTunes(ctx, dataset.Filter(set.Items, func(item *dataset.Item) bool {
-		return !leftOut(item) && (item.Split == dataset.Train || item.Split == dataset.Valid)
+		return item.Split == dataset.Train || item.Split == dataset.Valid
 	}))
 	if dataset.Fatal(badFiles) {
 		return badFiles
@@ -44,7 +43,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 	if len(train) == 0 {
 		return fmt.Errorf("%s leaves no tunes to train on", v.Data)
 	}
-	training := melody.Training{Name: "melody", Epochs: v.Epochs, Seed: v.Seed, Checkpoint: v.Checkpoint}
+	training := melody.Training{Name: "melody", Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}
 	weights, err := training.Train(ctx, train, melody.InSplit(tunes, dataset.Valid))
 	if err != nil {
 		return err

@@ -4,26 +4,24 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 
 	"golang.org/x/term"
 
-	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/region/coder"
 )
 
 type codeVerb struct {
 	Files  []string `arg:"" help:"MIDI files."`
 	Format string   `enum:",table,csv" default:"" placeholder:"table|csv" help:"The default is a table on a terminal, and elsewhere the CSV that tutti classify reads."`
-	outputFlags
+	command.OutputFlags
 }
 
 func (v *codeVerb) Run() error {
-	if err := v.check(); err != nil {
+	if err := v.CheckFree(); err != nil {
 		return err
 	}
 	asTable := v.Format == "table" || v.Format == "" && v.Out == "" && term.IsTerminal(int(os.Stdout.Fd()))
@@ -47,19 +45,13 @@ func (v *codeVerb) Run() error {
 	if text.Len() == 0 {
 		return badFiles
 	}
-	return cmp.Or(v.write(&text), badFiles)
+	return cmp.Or(v.Write(text.Bytes()), badFiles)
 }
 
 func codeFile(path string) (coder.Sheet, error) {
-	file, err := midifile.ReadFile(path)
+	file, err := dataset.ReadMIDI(path)
 	if err != nil {
-		if failed, ok := errors.AsType[*fs.PathError](err); ok {
-			err = failed.Err
-		}
-		return coder.Sheet{}, fmt.Errorf("%s: %w", path, err)
-	}
-	for _, warning := range file.Warnings {
-		command.Warn("%s: %s", path, warning)
+		return coder.Sheet{}, err
 	}
 	return coder.CodePiece(file.Events(), &file.Grid)
 }

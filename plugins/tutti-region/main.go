@@ -36,13 +36,3 @@ func (f songFlags) examples(data, column string) ([]region.Example, error) {
 	}
 	return examples, badSongs
 }
-
-// epochs is a flag that kong checks.
-type epochs int
-
-func (e epochs) Validate() error {
-	if e < 1 || e > 1e6 {
-		return command.Usage("must be from 1 to 1000000")
-	}
-	return nil
-}

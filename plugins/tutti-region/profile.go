@@ -18,14 +18,14 @@ import (
 )
 
 type profileVerb struct {
-	Data     string   `arg:"" help:"A table of coded songs, or the Global Jukebox's folder."`
-	Groups   []string `arg:"" optional:"" help:"The groups to show. With none, all songs are one group."`
-	By       string   `default:"region" placeholder:"COLUMN" help:"The column that names each song's group (${default})."`
-	Weighted bool     `help:"Weigh each state by how well it tells the group from the other songs."`
-	Epochs   epochs   `default:"5000" help:"How long the ten perceptrons of --weighted train."`
-	Format   string   `enum:",table,csv,svg" default:"" placeholder:"table|csv|svg" help:"The default follows the ending of --out, or is a table."`
+	Data     string        `arg:"" help:"A table of coded songs, or the Global Jukebox's folder."`
+	Groups   []string      `arg:"" optional:"" help:"The groups to show. With none, all songs are one group."`
+	By       string        `default:"region" placeholder:"COLUMN" help:"The column that names each song's group (${default})."`
+	Weighted bool          `help:"Weigh each state by how well it tells the group from the other songs."`
+	Epochs   dataset.Count `default:"5000" help:"How long the ten perceptrons of --weighted train."`
+	Format   string        `enum:",table,csv,svg" default:"" placeholder:"table|csv|svg" help:"The default follows the ending of --out, or is a table."`
 	songFlags
-	outputFlags
+	command.OutputFlags
 }
 
 var profileWriters = map[string]func(io.Writer, []profile.Profile) error{
@@ -36,7 +36,7 @@ func (v *profileVerb) Run(ctx context.Context) error {
 	if v.Weighted && len(v.Groups) == 0 {
 		return command.Usage("--weighted needs a group to tell from the other songs")
 	}
-	if err := v.check(); err != nil {
+	if err := v.CheckFree(); err != nil {
 		return err
 	}
 	profiles, badSongs := v.profiles(ctx)
@@ -44,10 +44,10 @@ func (v *profileVerb) Run(ctx context.Context) error {
 		return badSongs
 	}
 	var text bytes.Buffer
-	if err := profileWriters[v.format(v.Format, "table", "csv", "svg")](&text, profiles); err != nil {
+	if err := profileWriters[v.format()](&text, profiles); err != nil {
 		return err
 	}
-	return cmp.Or(v.write(&text), badSongs)
+	return cmp.Or(v.Write(text.Bytes()), badSongs)
 }
 
 func (v *profileVerb) profiles(ctx context.Context) (profiles []profile.Profile, badSongs error) {
@@ -98,4 +98,13 @@ func (v *profileVerb) find(labels []string) (groups []string, err error) {
 		}
 	}
 	return groups, nil
+}
+
+// format returns the format that was asked for, else the one that the file's name ends in, else a table.
+func (v *profileVerb) format() string {
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(v.Out), "."))
+	if profileWriters[ending] == nil {
+		ending = "table"
+	}
+	return cmp.Or(v.Format, ending)
 }

@@ -12,10 +12,10 @@ import (
 )
 
 type reproduceVerb struct {
-	Data   string `arg:"" help:"A table of coded songs, or the Global Jukebox's folder."`
-	Label  string `default:"six_region" placeholder:"COLUMN" help:"The column that names the regions (${default})."`
-	Epochs epochs `default:"5000" help:"How many times a perceptron hears each song."`
-	Seed   uint64 `default:"1" help:"Seed of the random numbers."`
+	Data   string        `arg:"" help:"A table of coded songs, or the Global Jukebox's folder."`
+	Label  string        `default:"six_region" placeholder:"COLUMN" help:"The column that names the regions (${default})."`
+	Epochs dataset.Count `default:"5000" help:"Passes over the songs."`
+	Seed   uint64        `default:"1" help:"Seed of the random numbers."`
 	songFlags
 }
 

@@ -11,8 +11,8 @@ import (
 
 // learningFlags are shared by train and by eval, which trains for each fold.
 type learningFlags struct {
-	Label  string `default:"region" placeholder:"COLUMN" help:"The column to predict (${default})."`
-	Epochs epochs `default:"80" help:"How many times the network hears each song."`
+	Label  string        `default:"region" placeholder:"COLUMN" help:"The column to predict (${default})."`
+	Epochs dataset.Count `default:"80" help:"Passes over the training songs."`
 	songFlags
 }
 

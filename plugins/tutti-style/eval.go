@@ -15,7 +15,7 @@ import (
 
 type evalVerb struct {
 	dataset.EvalFlags
-	selection
+	dataset.Selection
 	Invariance bool `help:"Also count the labels that change with key and tempo."`
 }
 
@@ -42,7 +42,7 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	} else if items, err = set.Split(v.Split); err != nil {
 		return err
 	}
-	if items, err = v.narrow(set, items); err != nil {
+	if items, err = v.Narrow(set, items); err != nil {
 		return err
 	}
 	e, err := v.Engine(plugin, nil)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/midifile"
-	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/style"
@@ -17,9 +16,9 @@ import (
 )
 
 type reproduceVerb struct {
-	Data  string `arg:"" help:"The data set: a folder or archive whose manifest has a period column."`
-	Draws int    `default:"200" help:"How many times to draw 30 pieces."`
-	Seed  uint64 `default:"1" help:"Seed of the random numbers."`
+	Data  string        `arg:"" help:"The data set: a folder or archive whose manifest has a period column."`
+	Draws dataset.Count `default:"200" help:"How many times to draw 30 pieces."`
+	Seed  uint64        `default:"1" help:"Seed of the random numbers."`
 }
 
 type score struct {
@@ -28,9 +27,6 @@ type score struct {
 }
 
 func (v *reproduceVerb) Run(ctx context.Context) error {
-	if v.Draws < 1 {
-		return command.Usage("--draws must be at least 1")
-	}
 	scores, badFiles := v.read(ctx)
 	if dataset.Fatal(badFiles) {
 		return badFiles

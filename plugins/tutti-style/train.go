@@ -16,12 +16,12 @@ import (
 
 type trainVerb struct {
 	dataset.TrainFlags
-	selection
-	Label      string `placeholder:"COLUMN" help:"The manifest's column of labels. By default label, period, or the only one."`
-	Expression bool   `help:"Also hear loudness, tempo, register and fine timing, as for performers or moods."`
-	SkipRare   bool   `help:"Leave out labels that have too few pieces."`
-	Steps      uint   `help:"Steps of learning. By default they grow with the music, from 150 to 12000."`
-	Pop        string `placeholder:"DIR" help:"Learn to turn away the popular music in this folder's chord and emotion sets. For periods, the folder that holds the data set is tried."`
+	dataset.Selection
+	Label      string        `placeholder:"COLUMN" help:"The manifest's column of labels. By default label, period, or the only one."`
+	Expression bool          `help:"Also hear loudness, tempo, register and fine timing, as for performers or moods."`
+	SkipRare   bool          `help:"Leave out labels that have too few pieces."`
+	Steps      dataset.Count `placeholder:"N" help:"Steps of learning. By default they grow with the music, from 150 to 12000."`
+	Pop        string        `placeholder:"DIR" help:"Learn to turn away the popular music in this folder's chord and emotion sets. For periods, the folder that holds the data set is tried."`
 }
 
 func (*trainVerb) Help() string {
@@ -58,7 +58,7 @@ func (v *trainVerb) gather(ctx context.Context, set *dataset.Set) (*style.Corpus
 	if err != nil {
 		return nil, err
 	}
-	items, err := v.narrow(set, set.Items)
+	items, err := v.Narrow(set, set.Items)
 	if err != nil {
 		return nil, err
 	}

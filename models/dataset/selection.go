@@ -1,21 +1,20 @@
-package main
+package dataset
 
 import (
 	"fmt"
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
-	"github.com/tutti-midi/tutti/models/dataset"
 )
 
-// selection holds the flags that narrow a data set by its columns.
-type selection struct {
+// Selection holds the flags that narrow a data set by its columns.
+type Selection struct {
 	Only    []string `placeholder:"COLUMN=VALUE" sep:"none" help:"Use only the files that have this value. Can be repeated."`
 	Without []string `placeholder:"COLUMN=VALUE" sep:"none" help:"Leave out the files that have this value. Can be repeated."`
 }
 
-// narrow applies the flags. Values given to --only for one column are alternatives.
-func (s *selection) narrow(set *dataset.Set, items []*dataset.Item) ([]*dataset.Item, error) {
+// Narrow applies the flags. Values given to --only for one column are alternatives.
+func (s *Selection) Narrow(set *Set, items []*Item) ([]*Item, error) {
 	only, err := conditions(set, s.Only)
 	if err != nil {
 		return nil, err
@@ -25,10 +24,10 @@ func (s *selection) narrow(set *dataset.Set, items []*dataset.Item) ([]*dataset.
 		return nil, err
 	}
 	for column, values := range only {
-		items = dataset.Filter(items, func(item *dataset.Item) bool { return values[strings.ToLower(item.Get(column))] })
+		items = Filter(items, func(item *Item) bool { return values[strings.ToLower(item.Get(column))] })
 	}
 	for column, values := range without {
-		items = dataset.Filter(items, func(item *dataset.Item) bool { return !values[strings.ToLower(item.Get(column))] })
+		items = Filter(items, func(item *Item) bool { return !values[strings.ToLower(item.Get(column))] })
 	}
 	if len(items) == 0 {
 		return nil, fmt.Errorf("--only and --without leave no files of %s", set.Path)
@@ -37,7 +36,7 @@ func (s *selection) narrow(set *dataset.Set, items []*dataset.Item) ([]*dataset.
 }
 
 // conditions returns the values that are named for each column, in lower case.
-func conditions(set *dataset.Set, flags []string) (map[string]map[string]bool, error) {
+func conditions(set *Set, flags []string) (map[string]map[string]bool, error) {
 	byColumn := map[string]map[string]bool{}
 	for _, flag := range flags {
 		column, value, ok := strings.Cut(strings.ToLower(flag), "=")
@@ -47,8 +46,8 @@ func conditions(set *dataset.Set, flags []string) (map[string]map[string]bool, e
 		if err := set.Require(column); err != nil {
 			return nil, err
 		}
-		if len(dataset.Filter(set.Items, func(item *dataset.Item) bool { return strings.ToLower(item.Get(column)) == value })) == 0 {
-			return nil, fmt.Errorf("no file of %s has %s", set.Path, flag)
+		if len(Filter(set.Items, func(item *Item) bool { return strings.ToLower(item.Get(column)) == value })) == 0 {
+			return nil, command.Hint(fmt.Errorf("no file of %s has %s", set.Path, flag), "it has: %s", firstFew(Values(set.Items, column)))
 		}
 		if byColumn[column] == nil {
 			byColumn[column] = map[string]bool{}
@@ -56,4 +55,12 @@ func conditions(set *dataset.Set, flags []string) (map[string]map[string]bool, e
 		byColumn[column][value] = true
 	}
 	return byColumn, nil
+}
+
+func firstFew(values []string) string {
+	const most = 20
+	if len(values) > most {
+		values = append(values[:most], "...")
+	}
+	return strings.Join(values, ", ")
 }
