@@ -32,6 +32,13 @@ type result struct {
 	scores [len(modes)]chord.Score
 }
 
+func (*evalVerb) Help() string {
+	return `Examples:
+
+  tutti chord eval songs --model my.weights
+  tutti chord eval DATA/chord --only source=pop909 --render`
+}
+
 func (v *evalVerb) Run(ctx context.Context) error {
 	items, err := v.items()
 	if err != nil {

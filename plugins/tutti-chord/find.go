@@ -35,10 +35,17 @@ type foundShape struct {
 	Effort    float64           `json:"effort"`
 }
 
-func (c *findVerb) Run() error {
-	out := answerWriter{format: c.Format}
-	for _, symbol := range c.symbols() {
-		answer, err := c.find(symbol)
+func (*findVerb) Help() string {
+	return `Examples:
+
+  tutti chord find Bbm7
+  tutti chord find C Am F G7 --count 1 --format svg > chords.svg`
+}
+
+func (v *findVerb) Run() error {
+	out := answerWriter{format: v.Format}
+	for _, symbol := range v.symbols() {
+		answer, err := v.find(symbol)
 		if err != nil {
 			out.fail(err, found{Chord: symbol, Fingerings: []foundShape{}, Error: err.Error()})
 			continue
@@ -49,8 +56,8 @@ func (c *findVerb) Run() error {
 }
 
 // symbols joins the words of a chord typed with spaces, such as A minor 7.
-func (c *findVerb) symbols() (symbols []string) {
-	for _, word := range c.Chords {
+func (v *findVerb) symbols() (symbols []string) {
+	for _, word := range v.Chords {
 		if _, err := music.ParseChord(word); err != nil && len(symbols) > 0 {
 			joined := symbols[len(symbols)-1] + " " + word
 			if _, err := music.ParseChord(joined); err == nil {
@@ -63,7 +70,7 @@ func (c *findVerb) symbols() (symbols []string) {
 	return symbols
 }
 
-func (c *findVerb) find(symbol string) (found, error) {
+func (v *findVerb) find(symbol string) (found, error) {
 	chord, err := music.ParseChord(symbol)
 	if err == nil && chord.Quality == music.NoChord {
 		err = fmt.Errorf("%q means no chord", symbol)
@@ -76,18 +83,18 @@ func (c *findVerb) find(symbol string) (found, error) {
 		chord.Bass = 0
 		command.Warn("fingerings have no chosen bass: showing %s for %s", chord.Display(key), symbol)
 	}
-	shapes := c.Tuning.Find(chord)
+	shapes := v.Tuning.Find(chord)
 	if len(shapes) == 0 {
-		return found{}, fmt.Errorf("no hand can play %s on strings tuned %s", chord.Display(key), c.Tuning)
+		return found{}, fmt.Errorf("no hand can play %s on strings tuned %s", chord.Display(key), v.Tuning)
 	}
-	if c.Count > 0 {
-		shapes = shapes[:min(uint(len(shapes)), c.Count)]
+	if v.Count > 0 {
+		shapes = shapes[:min(uint(len(shapes)), v.Count)]
 	}
 	answer := found{Chord: symbol, chordName: new(describe(ukulele.Name{Chord: chord}, key))}
 	for _, shape := range shapes {
 		omitted := describe(shape.Name, key).Omitted
 		answer.Fingerings = append(answer.Fingerings, foundShape{shape.Frets.String(), shape.Frets, shape.Fingers, omitted, math.Round(100*shape.Effort) / 100})
-		answer.diagrams = append(answer.diagrams, c.Tuning.Diagram(shape.Frets, chord, key))
+		answer.diagrams = append(answer.diagrams, v.Tuning.Diagram(shape.Frets, chord, key))
 	}
 	return answer, nil
 }

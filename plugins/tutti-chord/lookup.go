@@ -44,17 +44,25 @@ type guess struct {
 	Agrees      bool    `json:"agrees"` // theory has that name too, or like the network has none
 }
 
-func (c *lookupVerb) Run() error {
-	if len(c.Fingerings) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
+func (*lookupVerb) Help() string {
+	return `Examples:
+
+  tutti chord lookup 0003
+  tutti chord lookup 2010 x232 --format jsonl
+  tutti chord lookup 0003 --tuning baritone`
+}
+
+func (v *lookupVerb) Run() error {
+	if len(v.Fingerings) == 0 && term.IsTerminal(int(os.Stdin.Fd())) {
 		return command.Hint(command.Usage("no fingering given"), ukulele.FingeringForms)
 	}
-	network, err := c.load()
+	network, err := v.load()
 	if err != nil {
 		return err
 	}
-	judge := network.NewJudge(c.Tuning)
-	out := answerWriter{format: c.Format}
-	for text, err := range c.inputs() {
+	judge := network.NewJudge(v.Tuning)
+	out := answerWriter{format: v.Format}
+	for text, err := range v.inputs() {
 		if err != nil {
 			return fmt.Errorf("standard input: %w", err)
 		}
@@ -63,19 +71,19 @@ func (c *lookupVerb) Run() error {
 			out.fail(command.Hint(err, ukulele.FingeringForms), lookedUp{Fingering: text, Names: []chordName{}, Error: err.Error()})
 			continue
 		}
-		answer := c.lookUp(frets, judge)
+		answer := v.lookUp(frets, judge)
 		out.write(answer, []ukulele.Diagram{answer.diagram}, answer.text)
 	}
 	return out.close()
 }
 
 // inputs yields each fingering's text. Arguments that hold one fret each are joined in fours.
-func (c *lookupVerb) inputs() iter.Seq2[string, error] {
-	if len(c.Fingerings) == 0 || slices.Equal(c.Fingerings, []string{"-"}) {
+func (v *lookupVerb) inputs() iter.Seq2[string, error] {
+	if len(v.Fingerings) == 0 || slices.Equal(v.Fingerings, []string{"-"}) {
 		return inputLines
 	}
 	return func(yield func(string, error) bool) {
-		for rest := c.Fingerings; len(rest) > 0; {
+		for rest := v.Fingerings; len(rest) > 0; {
 			n := 0
 			for n < min(len(rest), ukulele.Strings) && len(strings.Trim(rest[n], ",")) <= len("12") {
 				n++
@@ -100,9 +108,9 @@ func inputLines(yield func(string, error) bool) {
 	}
 }
 
-func (c *lookupVerb) lookUp(frets ukulele.Fingering, judge *ukulele.Judge) lookedUp {
+func (v *lookupVerb) lookUp(frets ukulele.Fingering, judge *ukulele.Judge) lookedUp {
 	answer := lookedUp{Fingering: frets.String(), Frets: frets[:], Names: []chordName{}}
-	names := c.Tuning.Lookup(frets)
+	names := v.Tuning.Lookup(frets)
 	for _, name := range names {
 		answer.Names = append(answer.Names, describe(name, music.Key{}))
 	}
@@ -110,7 +118,7 @@ func (c *lookupVerb) lookUp(frets ukulele.Fingering, judge *ukulele.Judge) looke
 	if len(names) > 0 {
 		best = names[0].Chord
 	}
-	answer.diagram = c.Tuning.Diagram(frets, best, music.Key{})
+	answer.diagram = v.Tuning.Diagram(frets, best, music.Key{})
 	answer.Notes = slices.DeleteFunc(slices.Clone(answer.diagram.Notes[:]), func(note string) bool { return note == "" })
 	verdict := judge.Verdict(frets)
 	answer.Network = &guess{verdict.Chord.String(), verdict.Chord.Display(music.Key{}), engine.Round(verdict.Probability), verdict.AgreesWith(names)}

@@ -4,9 +4,14 @@ package main
 import "github.com/tutti-midi/tutti/host/sdk/command"
 
 type verbs struct {
-	Train trainVerb `cmd:"" help:"Train the recogniser on labelled MIDI files."`
-	Eval  evalVerb  `cmd:"" help:"Score the recogniser against labelled MIDI files."`
-	ukuleleVerbs
+	Lookup       lookupVerb       `cmd:"" help:"Name the chord of a ukulele fingering."`
+	Find         findVerb         `cmd:"" help:"Find ukulele fingerings for a chord, easiest first."`
+	Sheet        sheetVerb        `cmd:"" help:"Write a song's chords as a ChordPro sheet with ukulele diagrams."`
+	Train        trainVerb        `cmd:"" help:"Train a model on MIDI files with labelled chords."`
+	Eval         evalVerb         `cmd:"" help:"Score a model on MIDI files or recordings with labelled chords."`
+	Reproduce    reproduceVerb    `cmd:"" help:"Repeat the paper's experiment: a perceptron that tells major from minor diagrams."`
+	TrainUkulele trainUkuleleVerb `cmd:"" help:"Train the network that names fingerings."`
+	EvalUkulele  evalUkuleleVerb  `cmd:"" help:"Score that network against theory."`
 }
 
 func main() { command.Serve(plugin, &verbs{}) }

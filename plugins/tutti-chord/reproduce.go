@@ -22,22 +22,22 @@ type reproduceVerb struct {
 	Seed       uint64        `default:"1" help:"Seed of the random numbers."`
 }
 
-func (c *reproduceVerb) Run(ctx context.Context) error {
-	dictionary, err := c.diagrams()
+func (v *reproduceVerb) Run(ctx context.Context) error {
+	dictionary, err := v.diagrams()
 	if err != nil {
 		return err
 	}
-	report, err := perceptron.Reproduce(ctx, dictionary, perceptron.Settings{Starts: int(c.Starts), Epochs: int(c.Epochs), Seed: c.Seed})
+	report, err := perceptron.Reproduce(ctx, dictionary, perceptron.Settings{Starts: int(v.Starts), Epochs: int(v.Epochs), Seed: v.Seed})
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.Dictionary, err)
+		return fmt.Errorf("%s: %w", v.Dictionary, err)
 	}
 	_, err = fmt.Print(report)
 	return err
 }
 
-func (c *reproduceVerb) diagrams() ([]ukulele.Entry, error) {
-	if c.Dictionary != "" {
-		return readDictionary(c.Dictionary)
+func (v *reproduceVerb) diagrams() ([]ukulele.Entry, error) {
+	if v.Dictionary != "" {
+		return readDictionary(v.Dictionary)
 	}
 	command.Say("using the diagrams that find gives; the model card's figures come from DATA/chord/ukulele.csv")
 	return ukulele.Triads(), nil

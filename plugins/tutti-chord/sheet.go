@@ -25,12 +25,19 @@ type sheetVerb struct {
 	command.OutputFlags
 }
 
-func (c *sheetVerb) Run(ctx context.Context) error {
-	song, err := dataset.ReadMIDI(c.Song)
+func (*sheetVerb) Help() string {
+	return `Examples:
+
+  tutti chord sheet song.mid
+  tutti chord sheet song.mid --simple --out song.cho`
+}
+
+func (v *sheetVerb) Run(ctx context.Context) error {
+	song, err := dataset.ReadMIDI(v.Song)
 	if err != nil {
 		return err
 	}
-	loaded, err := engine.InProcess(plugin, sdk.Options{"model": c.Model})
+	loaded, err := engine.InProcess(plugin, sdk.Options{"model": v.Model})
 	if err != nil {
 		return err
 	}
@@ -38,13 +45,13 @@ func (c *sheetVerb) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	title := cmp.Or(c.Title, strings.TrimSuffix(filepath.Base(c.Song), filepath.Ext(c.Song)))
-	sheet := ukulele.Sheet{Title: command.Printable(title), Key: keyOf(report), Tuning: c.Tuning, Chords: c.spans(report), Grid: &song.Grid}
+	title := cmp.Or(v.Title, strings.TrimSuffix(filepath.Base(v.Song), filepath.Ext(v.Song)))
+	sheet := ukulele.Sheet{Title: command.Printable(title), Key: keyOf(report), Tuning: v.Tuning, Chords: v.spans(report), Grid: &song.Grid}
 	text, err := sheet.ChordPro()
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.Song, err)
+		return fmt.Errorf("%s: %w", v.Song, err)
 	}
-	return c.Write([]byte(text))
+	return v.Write([]byte(text))
 }
 
 func keyOf(report *engine.Report) *music.Key {
@@ -57,10 +64,10 @@ func keyOf(report *engine.Report) *music.Key {
 	return nil
 }
 
-func (c *sheetVerb) spans(report *engine.Report) (spans []ukulele.Span) {
+func (v *sheetVerb) spans(report *engine.Report) (spans []ukulele.Span) {
 	for _, p := range report.Timeline {
 		if named, err := music.ParseChord(p.Label); p.Output == chord.ChordOutput && err == nil {
-			if c.Simple {
+			if v.Simple {
 				named = ukulele.Simplify(named)
 			}
 			spans = append(spans, ukulele.Span{Chord: named, Start: p.Time, End: p.End})

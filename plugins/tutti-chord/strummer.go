@@ -8,7 +8,7 @@ import (
 
 var ukuleleOptions = []sdk.Option{
 	{Name: "tuning", Default: "standard", Help: "the ukulele's tuning: " + ukulele.TuningForms},
-	{Name: "network", File: true, Help: "weights from train-ukulele, in place of the bundled ones"},
+	{Name: "network", Help: "weights made by tutti chord train-ukulele", File: true},
 }
 
 // fretboard is what all of a model's listeners share for the ukulele's outputs.

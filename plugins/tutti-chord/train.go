@@ -14,6 +14,13 @@ type trainVerb struct {
 	Steps dataset.Count `default:"30000" help:"Steps of learning, each on four excerpts as notes and two as sound."`
 }
 
+func (*trainVerb) Help() string {
+	return `Examples:
+
+  tutti chord train songs --out my.weights    # songs/a.mid, songs/a.chords.lab
+  tutti classify --set chord.model=my.weights song.mid`
+}
+
 func (v *trainVerb) Run(ctx context.Context) error {
 	set, err := v.Open()
 	if err != nil {

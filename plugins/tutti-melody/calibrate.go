@@ -26,6 +26,13 @@ type calibrateVerb struct {
 // checkRounds is how many rounds' worth of fresh tunes show the result.
 const checkRounds = 5
 
+func (*calibrateVerb) Help() string {
+	return `Examples:
+
+  tutti melody calibrate tunes --key Am
+  tutti melody calibrate tunes --key G --scale pentatonic`
+}
+
 func (v *calibrateVerb) Run(ctx context.Context) error {
 	if v.Tunes < 1 || v.Tunes > 10000 {
 		return command.Usage("--tunes must be from 1 to 10000")

@@ -25,6 +25,14 @@ type composeVerb struct {
 
 const usualBPM = 110
 
+func (*composeVerb) Help() string {
+	return `Examples:
+
+  tutti melody compose --out jig.mid --key D --metre 6/8 --bars 8
+  tutti melody compose --out tune.mid --chords "C Am F G"
+  tutti melody compose song.mid --bars 8 --out longer.mid`
+}
+
 func (v *composeVerb) Run() error {
 	if v.BPM != 0 && !(v.BPM >= 20 && v.BPM <= 400) {
 		return command.Usage("--bpm must be from 20 to 400")

@@ -22,6 +22,13 @@ type evalVerb struct {
 	Jitter    float64 `placeholder:"MS" help:"Move each note in time, with this standard deviation."`
 }
 
+func (*evalVerb) Help() string {
+	return `Examples:
+
+  tutti melody eval tunes --model my.weights
+  tutti melody eval DATA/melody --live --jitter 20`
+}
+
 func (v *evalVerb) Run(ctx context.Context) error {
 	if !(v.Speed >= 0.1 && v.Speed <= 10 && v.Jitter >= 0 && v.Jitter <= 1000) {
 		return command.Usage("--speed must be from 0.1 to 10, and --jitter from 0 to 1000")

@@ -72,7 +72,7 @@ func mustMatch(t *testing.T, got, want []engine.Prediction) {
 	}
 }
 
-func TestTheSizeOfFramesChangesNothing(t *testing.T) {
+func TestFrameSizeChangesNoAnswer(t *testing.T) {
 	for _, file := range []*midifile.File{example("greensleeves.mid"), rolled(example("minuet.mid"))} {
 		piecemeal := engine.Piece{Medium: features.MIDI, Blocks: func(yield func(*engine.Block, error) bool) {
 			for events := file.Events(); len(events) > 0; {
@@ -209,7 +209,7 @@ func TestEvalEqualsScoringClassify(t *testing.T) {
 	}
 }
 
-func TestAccuracyOnSomeValidationTunes(t *testing.T) {
+func TestAccuracy(t *testing.T) {
 	var items []*dataset.Item
 	for part := range slices.Chunk(must(must(dataset.Open(testenv.Data(t, "melody"))).Split(dataset.Valid)), 8) {
 		items = append(items, part[0])

@@ -19,6 +19,13 @@ type trainVerb struct {
 // mostEpochs bounds the memory for the batches, which are all planned in advance.
 const mostEpochs = 1000
 
+func (*trainVerb) Help() string {
+	return `Examples:
+
+  tutti melody train tunes --out my.weights    # tunes/jigs/*.mid, tunes/reels/*.mid
+  tutti classify --set melody.model=my.weights song.mid`
+}
+
 func (v *trainVerb) Run(ctx context.Context) error {
 	if v.Epochs > mostEpochs {
 		return command.Usage("--epochs must be at most %d", mostEpochs)

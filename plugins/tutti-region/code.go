@@ -20,6 +20,14 @@ type codeVerb struct {
 	command.OutputFlags
 }
 
+func (*codeVerb) Help() string {
+	return `Examples:
+
+  tutti region code song.mid
+  tutti region code song.mid --out sheet.csv
+  tutti classify sheet.csv`
+}
+
 func (v *codeVerb) Run() error {
 	if err := v.CheckFree(); err != nil {
 		return err

@@ -37,6 +37,13 @@ func newScores(labels []string) (s scores) {
 	return s
 }
 
+func (*evalVerb) Help() string {
+	return `Examples:
+
+  tutti region eval songs.csv --label village
+  tutti region eval DATA/cantometrics --split society_fold`
+}
+
 func (v *evalVerb) Run(ctx context.Context) error {
 	asItIs := strings.EqualFold(v.Split, dataset.All)
 	if v.Model != "" && v.Split != "" && !asItIs {

@@ -21,13 +21,15 @@ var plugin = sdk.Plugin{
 			},
 		},
 	},
-	Load: func(options sdk.Options) (*sdk.Model, error) {
-		model, err := region.Load(options["model"])
-		if err != nil {
-			return nil, err
-		}
-		return serve(model, canto.Numbers(options["numbers"])), nil
-	},
+	Load: load,
+}
+
+func load(options sdk.Options) (*sdk.Model, error) {
+	model, err := region.Load(options["model"])
+	if err != nil {
+		return nil, err
+	}
+	return serve(model, canto.Numbers(options["numbers"])), nil
 }
 
 func serve(model *region.Model, numbers canto.Numbers) *sdk.Model {

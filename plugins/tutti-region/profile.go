@@ -32,6 +32,13 @@ var profileWriters = map[string]func(io.Writer, []profile.Profile) error{
 	"table": profile.WriteTable, "csv": profile.WriteCSV, "svg": profile.WriteSVG,
 }
 
+func (*profileVerb) Help() string {
+	return `Examples:
+
+  tutti region profile DATA/cantometrics Europe "Western Asia" --out two.svg
+  tutti region profile songs.csv --by village Hill Dale`
+}
+
 func (v *profileVerb) Run(ctx context.Context) error {
 	if v.Weighted && len(v.Groups) == 0 {
 		return command.Usage("--weighted needs a group to tell from the other songs")

@@ -21,6 +21,13 @@ type trainVerb struct {
 	learningFlags
 }
 
+func (*trainVerb) Help() string {
+	return `Examples:
+
+  tutti region train songs.csv --label village --out my.weights
+  tutti classify --set region.model=my.weights new.csv`
+}
+
 func (v *trainVerb) Run(ctx context.Context) error {
 	if err := command.CheckFree(v.Out, v.Force); err != nil {
 		return err

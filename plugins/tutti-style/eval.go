@@ -31,6 +31,13 @@ var (
 	}
 )
 
+func (*evalVerb) Help() string {
+	return `Examples:
+
+  tutti style eval more-genres --model genre.weights
+  tutti style eval DATA/style --split unseen --invariance`
+}
+
 func (v *evalVerb) Run(ctx context.Context) error {
 	set, err := dataset.Open(v.Data)
 	if err != nil {

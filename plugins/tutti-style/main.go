@@ -5,9 +5,9 @@ package main
 import "github.com/tutti-midi/tutti/host/sdk/command"
 
 type verbs struct {
-	Train     trainVerb     `cmd:"" help:"Learn to tell kinds of music apart, from a folder of MIDI files for each or from a manifest."`
-	Eval      evalVerb      `cmd:"" help:"Score a model against labelled MIDI files."`
-	Reproduce reproduceVerb `cmd:"" help:"Repeat the MUSINET experiment of Green and Schmider (1997)."`
+	Train     trainVerb     `cmd:"" help:"Train a model on MIDI files with labels, from their folders or a manifest."`
+	Eval      evalVerb      `cmd:"" help:"Score a model on MIDI files with labels."`
+	Reproduce reproduceVerb `cmd:"" help:"Repeat the paper's experiment: MUSINET, which tells three periods apart."`
 }
 
 func main() { command.Serve(plugin, &verbs{}) }

@@ -54,7 +54,7 @@ func pieceOf(notes ...[]music.Note) engine.Piece {
 	return engine.MIDI(music.Events(slices.Concat(notes...), nil), nil)
 }
 
-func TestTheSizeOfFramesChangesNothing(t *testing.T) {
+func TestFrameSizeChangesNoAnswer(t *testing.T) {
 	large := pieceOf(tune("minuet", 0), tune("prelude", 200))
 	small := engine.Piece{Medium: features.MIDI, Blocks: func(yield func(*engine.Block, error) bool) {
 		var last float64
@@ -117,7 +117,7 @@ func validSample(t *testing.T) (*dataset.Set, []style.Result) {
 	return set, must(style.Evaluate(context.Background(), bundled(), must(set.Split(dataset.Valid)), []style.View{whole, opening}))
 }
 
-func TestTheBundledModelOnValid(t *testing.T) {
+func TestAccuracy(t *testing.T) {
 	set, results := validSample(t)
 	for view, least := range map[style.View]float64{whole: 0.89, opening: 0.72} {
 		if got := style.GuessesOf(set, results, view, style.Period).Confusion(style.Periods).Balanced(); got < least {

@@ -16,7 +16,7 @@ import (
 	"github.com/tutti-midi/tutti/models/dataset"
 )
 
-func TestRecogniserCommands(t *testing.T) {
+func TestCommands(t *testing.T) {
 	testscript.Run(t, testenv.Scripts(t, "testdata/recogniser"))
 }
 

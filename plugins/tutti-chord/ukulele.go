@@ -11,16 +11,6 @@ import (
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
 )
 
-// ukuleleVerbs are the commands about the fretboard.
-type ukuleleVerbs struct {
-	Lookup       lookupVerb       `cmd:"" help:"Name the chord of a ukulele fingering."`
-	Find         findVerb         `cmd:"" help:"Find ukulele fingerings for a chord, easiest first."`
-	Sheet        sheetVerb        `cmd:"" help:"Write a song's chords as a ChordPro sheet with ukulele diagrams."`
-	Reproduce    reproduceVerb    `cmd:"" help:"Repeat the paper's experiment: a perceptron that tells major from minor diagrams."`
-	TrainUkulele trainUkuleleVerb `cmd:"" help:"Train the network that names fingerings."`
-	EvalUkulele  evalUkuleleVerb  `cmd:"" help:"Measure how often that network agrees with theory."`
-}
-
 type tuningFlag struct {
 	Tuning ukulele.Tuning `default:"standard" help:"standard, low-g, baritone, or four notes such as ADF#B or G3,C4,E4,A4."`
 }

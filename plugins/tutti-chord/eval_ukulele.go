@@ -1,34 +1,13 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
-	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
 )
-
-type trainUkuleleVerb struct {
-	Out   string        `required:"" placeholder:"FILE" help:"Where to write the model."`
-	Force bool          `help:"Replace the file if it exists."`
-	Seed  uint64        `default:"1" help:"Seed of the random numbers."`
-	Steps dataset.Count `default:"30000" help:"Steps of learning."`
-}
-
-func (c *trainUkuleleVerb) Run(ctx context.Context) error {
-	if err := command.CheckFree(c.Out, c.Force); err != nil {
-		return err
-	}
-	weights, err := ukulele.Train(ctx, c.Seed, int(c.Steps))
-	if err != nil {
-		return err
-	}
-	return (&dataset.TrainFlags{Out: c.Out, Force: c.Force}).Write(weights)
-}
 
 type evalUkuleleVerb struct {
 	Dictionary string `arg:"" optional:"" help:"A chord dictionary, ukulele.csv, to score as well."`
@@ -36,8 +15,8 @@ type evalUkuleleVerb struct {
 	networkFlag
 }
 
-func (c *evalUkuleleVerb) Run() error {
-	network, err := c.load()
+func (v *evalUkuleleVerb) Run() error {
+	network, err := v.load()
 	if err != nil {
 		return err
 	}
@@ -46,21 +25,21 @@ func (c *evalUkuleleVerb) Run() error {
 		a := network.Agreement(fingerings)
 		table.Add(name, fraction(a.Any), fraction(a.First), fraction(a.Third))
 	}
-	patterns := ukulele.Patterns(c.Split)
-	add(c.Split+" split", patterns)
-	add(c.Split+" split, with a name", slices.DeleteFunc(patterns, func(f ukulele.Fingering) bool { return len(ukulele.Standard.Lookup(f)) == 0 }))
+	patterns := ukulele.Patterns(v.Split)
+	add(v.Split+" split", patterns)
+	add(v.Split+" split, with a name", slices.DeleteFunc(patterns, func(f ukulele.Fingering) bool { return len(ukulele.Standard.Lookup(f)) == 0 }))
 	var dictionary []ukulele.Entry
-	if c.Dictionary != "" {
-		if dictionary, err = readDictionary(c.Dictionary); err != nil {
+	if v.Dictionary != "" {
+		if dictionary, err = readDictionary(v.Dictionary); err != nil {
 			return err
 		}
 		dictionary = slices.DeleteFunc(dictionary, func(e ukulele.Entry) bool { return !e.Sound() })
 		all := distinctFingerings(dictionary)
 		add("dictionary", all)
-		add("dictionary, in the "+c.Split+" split", slices.DeleteFunc(all, func(f ukulele.Fingering) bool { return ukulele.Split(f) != c.Split }))
+		add("dictionary, in the "+v.Split+" split", slices.DeleteFunc(all, func(f ukulele.Fingering) bool { return ukulele.Split(f) != v.Split }))
 	}
 	fmt.Printf("The network against theory:\n\n%s", table)
-	if c.Dictionary != "" {
+	if v.Dictionary != "" {
 		fmt.Printf("\nTheory against the dictionary's sound rows:\n\n%s", theoryTable(dictionary))
 	}
 	return nil
