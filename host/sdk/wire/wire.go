@@ -2,7 +2,11 @@
 // Plugin authors need only package sdk.
 package wire
 
-import "github.com/hashicorp/go-plugin"
+import (
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
+)
 
 //go:generate protoc --go_out=. --go_opt=paths=source_relative --go-grpc_out=. --go-grpc_opt=paths=source_relative plugin.proto
 
@@ -19,3 +23,9 @@ const (
 	// WindowBytes is a fixed flow-control window, which spares gRPC its bandwidth probes.
 	WindowBytes = 4 << 20
 )
+
+// gRPC's own pool has no size between 32 KB and 1 MB, so it would clear and hold
+// a megabyte for most frames of a file. It can be replaced only at start-up.
+func init() {
+	experimental.SetDefaultBufferPool(mem.NewTieredBufferPool(256, 4<<10, 16<<10, 32<<10, 64<<10, 128<<10, 256<<10, 512<<10))
+}
