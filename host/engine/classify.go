@@ -84,6 +84,7 @@ func (e *Engine) retry(ctx context.Context, piece Piece, session sdk.Session, h 
 // play feeds the piece to the hearings. It returns the piece's error, and leaves the plugins' with them.
 func (e *Engine) play(ctx context.Context, piece Piece, session sdk.Session, hearings []*hearing) error {
 	pipeline := features.NewPipeline(e.Settings)
+	defer pipeline.Recycle()
 	for _, h := range hearings {
 		if h.session, h.err = h.plugin.open(session); h.err == nil {
 			defer h.session.line.Close()

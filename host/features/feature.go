@@ -11,6 +11,7 @@ package features
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/tutti-midi/tutti/host/music"
 )
@@ -46,6 +47,7 @@ type Feature struct {
 	needs   []ID // streams that the extractor reads
 	stream  func(Settings) extractor
 	measure func() measure
+	spare   sync.Pool // of *Series that pipelines have finished with
 }
 
 // IsMeasure reports whether the feature gives its rows on a Cadence.

@@ -13,6 +13,7 @@ type Pipeline struct {
 }
 
 type stage struct {
+	feature   *Feature
 	cadence   Cadence
 	extractor extractor
 	needs     []*Series
@@ -44,7 +45,10 @@ func (p *Pipeline) request(feature *Feature, cadence Cadence) *Series {
 			return &s.out
 		}
 	}
-	s := &stage{cadence: cadence, out: Series{ID: feature.ID, Width: len(feature.Columns)}}
+	s := &stage{feature: feature, cadence: cadence, out: Series{ID: feature.ID, Width: len(feature.Columns)}}
+	if spare, found := feature.spare.Get().(*Series); found {
+		s.out.Times, s.out.Values = spare.Times[:0], spare.Values[:0]
+	}
 	needs := feature.needs
 	if feature.IsMeasure() {
 		needs = []ID{Notes}
@@ -68,6 +72,13 @@ func (p *Pipeline) Feed(block *Block) {
 	for _, s := range p.stages {
 		s.out.Clear()
 		s.extractor.extract(block, s.needs, &s.out)
+	}
+}
+
+// Recycle lends the memory of the series to later pipelines. Neither they nor the pipeline may be used again.
+func (p *Pipeline) Recycle() {
+	for _, s := range p.stages {
+		s.feature.spare.Put(&Series{Times: s.out.Times, Values: s.out.Values})
 	}
 }
 
