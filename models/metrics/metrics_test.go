@@ -46,14 +46,6 @@ func TestNumbers(t *testing.T) {
 	near(t, "CCC of a constant", CCC(truth, []float64{1, 1, 1, 1}), 0, 1e-12)
 }
 
-func TestFMeasure(t *testing.T) {
-	beats := []float64{1, 2, 3, 4}
-	near(t, "close", FMeasure(beats, []float64{1.05, 1.95, 3, 4}, BeatWindow), 1, 0)
-	near(t, "double time", FMeasure(beats, []float64{1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5}, BeatWindow), 2.0/3, 1e-12)
-	near(t, "matched once", FMeasure([]float64{1}, []float64{0.99, 1.01}, BeatWindow), 2.0/3, 1e-12)
-	near(t, "empty", FMeasure(nil, nil, BeatWindow), 0, 0)
-}
-
 func TestBootstrap(t *testing.T) {
 	results := make([]int, 400)
 	for i := range results {

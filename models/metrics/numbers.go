@@ -25,27 +25,6 @@ func RMSE(truth, predicted []float64) float64 {
 	return floats.Distance(truth, predicted, 2) / math.Sqrt(float64(len(truth)))
 }
 
-// BeatWindow is the usual tolerance for beats.
-const BeatWindow = 0.07
-
-// FMeasure scores events, such as beats, whose times are in order. Each true
-// event matches at most one predicted event within the window either side.
-// With no events on either side it is 0.
-func FMeasure(truth, predicted []float64, window float64) float64 {
-	matched := 0
-	for t, p := 0, 0; t < len(truth) && p < len(predicted); {
-		switch {
-		case math.Abs(truth[t]-predicted[p]) <= window:
-			matched, t, p = matched+1, t+1, p+1
-		case truth[t] < predicted[p]:
-			t++
-		default:
-			p++
-		}
-	}
-	return 2 * float64(matched) / float64(max(len(truth)+len(predicted), 1))
-}
-
 const resamples = 1000
 
 // Interval is a score with its 95% confidence interval.

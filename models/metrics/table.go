@@ -27,11 +27,6 @@ func (i Interval) Percent() string {
 	return fmt.Sprintf("%s (%s-%s)", Percent(i.Value), Percent(i.Low), Percent(i.High))
 }
 
-// String prints an interval with three decimals, as in "0.712 (0.650 to 0.770)".
-func (i Interval) String() string {
-	return fmt.Sprintf("%s (%s to %s)", Fixed(i.Value, 3), Fixed(i.Low, 3), Fixed(i.High, 3))
-}
-
 // Table prints aligned columns: figures to the right, and words to the left.
 type Table struct{ rows [][]string }
 
