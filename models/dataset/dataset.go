@@ -11,7 +11,6 @@ import (
 	"io"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -133,9 +132,7 @@ func (i *Item) File() string {
 }
 
 // IsMIDI reports whether the item's name is that of a MIDI file.
-func (i *Item) IsMIDI() bool {
-	return slices.Contains(midiExtensions, strings.ToLower(filepath.Ext(i.Path)))
-}
+func (i *Item) IsMIDI() bool { return midifile.HasExtension(i.Path) }
 
 // MIDI decodes the item's file.
 func (i *Item) MIDI() (*midifile.File, error) {

@@ -10,15 +10,13 @@ import (
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/audio"
+	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/table"
 )
 
-var (
-	midiExtensions = []string{".mid", ".midi", ".smf", ".kar", ".rmi"}
-	// groupColumns name what must not be shared between splits.
-	groupColumns = []string{"group", "work", "song", "family"}
-)
+// groupColumns name what must not be shared between splits.
+var groupColumns = []string{"group", "work", "song", "family"}
 
 // Record is a row of a table.
 type Record struct {
@@ -60,7 +58,7 @@ func splitName(text string) string {
 }
 
 func isMusic(name string) bool {
-	return hasExtension(name, midiExtensions...) || audio.HasExtension(name)
+	return midifile.HasExtension(name) || audio.HasExtension(name)
 }
 
 func (s *Set) table(name string, required []string) (columns []string, records []Record, err error) {

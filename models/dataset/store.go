@@ -40,7 +40,7 @@ func openStore(where string) (*store, error) {
 		return openFolder(where)
 	case archive.Is(where):
 		return openArchive(where)
-	case hasExtension(where, ".csv", ".tsv"):
+	case slices.Contains([]string{".csv", ".tsv"}, strings.ToLower(filepath.Ext(where))):
 		return openManifest(filepath.Split(where))
 	}
 	return nil, fmt.Errorf("%s is not a folder, a manifest, or a .tar.gz or .zip archive", where)
@@ -172,9 +172,4 @@ func (s *store) onDisk(name string) string {
 		return name
 	}
 	return filepath.Join(s.folder, name)
-}
-
-func hasExtension(name string, extensions ...string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(extensions, func(extension string) bool { return strings.HasSuffix(name, extension) })
 }

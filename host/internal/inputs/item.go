@@ -11,10 +11,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/midifile"
 )
 
 // Item is one input: a file, an entry of an archive, or a stream.
@@ -99,14 +101,16 @@ func withoutPath(err error) error {
 	return err
 }
 
+// tableExtensions include those of workbooks, which get the advice to save them as CSV.
+var tableExtensions = []string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+
 func mediumOfName(name string) features.Medium {
-	if audio.HasExtension(name) {
+	switch {
+	case audio.HasExtension(name):
 		return features.Audio
-	}
-	switch strings.ToLower(filepath.Ext(name)) {
-	case ".mid", ".midi", ".kar", ".rmi", ".smf":
+	case midifile.HasExtension(name):
 		return features.MIDI
-	case ".csv", ".tsv", ".xlsx", ".xls", ".ods": // a workbook gets the advice to save it as CSV
+	case slices.Contains(tableExtensions, strings.ToLower(filepath.Ext(name))):
 		return features.Table
 	}
 	return ""
