@@ -131,6 +131,9 @@ func (t *beatTracker) extend(i int, accent float64) (rival float64) {
 		if onsets := i - int(g.onset); beats == 1 && onsets > 4 && onsets != 6 {
 			score += w.crowded
 		}
+		if score < t.lead-beamWidth {
+			continue
+		}
 		if next := t.offer(i, int(g.onset), score, g.period+w.follow*(gap/beats-g.period)); next != nil {
 			next.beats, next.wobble = uint8(beats), g.wobble+wobbleRate*(stray-g.wobble)
 		}
@@ -159,7 +162,7 @@ func (t *beatTracker) restart(i int, accent float64) {
 // offer returns the place of a guess with beats on onsets j and i, or nil if it has no chance.
 func (t *beatTracker) offer(i, j int, score, period float64) *guess {
 	w := &beatTaste
-	if score < t.lead-beamWidth || period < shortestBeat || period >= longestBeat {
+	if period < shortestBeat || period >= longestBeat {
 		return nil
 	}
 	time, from, size := t.at(i).time, t.at(j).time, roughLog2(period*(1/shortestBeat))
