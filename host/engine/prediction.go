@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"slices"
 	"strconv"
@@ -38,7 +37,7 @@ type Choice struct {
 
 // Ranked returns the labels worth a mention, most probable first.
 func (p *Prediction) Ranked() []Choice {
-	var ranked []Choice
+	ranked := slices.Grow([]Choice(nil), len(p.Probabilities))
 	for i, probability := range p.Probabilities {
 		if probability < smallestProbability {
 			continue
@@ -63,33 +62,6 @@ func Find(predictions []Prediction, plugin, output string) *Prediction {
 	return nil
 }
 
-// MarshalJSON writes the fields that apply.
-func (p Prediction) MarshalJSON() ([]byte, error) {
-	answers := func(kind sdk.Kind) bool { return p.Abstain == "" && p.Of.Kind == kind }
-	return json.Marshal(struct {
-		Plugin        string         `json:"plugin"`
-		Output        string         `json:"output"`
-		Time          *float64       `json:"time,omitempty"`
-		End           *float64       `json:"end,omitempty"`
-		Label         string         `json:"label,omitempty"`
-		Display       string         `json:"display,omitempty"`
-		Probabilities ranking        `json:"probabilities,omitempty"`
-		Value         *float64       `json:"value,omitempty"`
-		X             *float64       `json:"x,omitempty"`
-		Y             *float64       `json:"y,omitempty"`
-		Pitches       []int          `json:"pitches,omitempty"`
-		Frets         []int          `json:"frets,omitempty"`
-		Evidence      []sdk.Evidence `json:"evidence,omitempty"`
-		Remark        string         `json:"remark,omitempty"`
-		Abstain       string         `json:"abstain,omitempty"`
-	}{
-		p.Plugin, p.Output, roundedIf(!p.Summary, p.Time), roundedIf(!p.Summary && p.End > 0, p.End),
-		p.Label, p.Display, p.Ranked(),
-		roundedIf(answers(sdk.Number), p.Value), roundedIf(answers(sdk.Point), p.X), roundedIf(answers(sdk.Point), p.Y),
-		p.Pitches, p.Frets, p.Evidence, p.Remark, p.Abstain,
-	})
-}
-
 // Round keeps a millionth, or seven digits of a smaller number.
 func Round(value float64) float64 {
 	if size := math.Abs(value); size < 1e-3 || size > 1e9 {
@@ -97,29 +69,4 @@ func Round(value float64) float64 {
 		return rounded
 	}
 	return math.Round(value*1e6) / 1e6
-}
-
-func roundedIf(applies bool, value float64) *float64 {
-	if !applies {
-		return nil
-	}
-	return new(Round(value))
-}
-
-// ranking is a JSON object that keeps its order.
-type ranking []Choice
-
-func (r ranking) MarshalJSON() ([]byte, error) {
-	text := []byte{'{'}
-	for i, choice := range r {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		label, err := json.Marshal(choice.Label)
-		if err != nil {
-			return nil, err
-		}
-		text = strconv.AppendFloat(append(append(text, label...), ':'), choice.Probability, 'g', 5, 64)
-	}
-	return append(text, '}'), nil
 }

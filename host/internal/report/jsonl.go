@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/engine"
 )
@@ -20,19 +21,30 @@ func (*JSONLines) Header() []byte { return nil }
 
 // Append adds a result's line.
 func (f *JSONLines) Append(text []byte, r *Result) []byte {
-	line := struct {
-		File     string              `json:"file"`
-		ID       string              `json:"id,omitempty"`
-		Warnings []string            `json:"warnings"`
-		Error    string              `json:"error,omitempty"`
-		Summary  []engine.Prediction `json:"summary"`
-		Timeline []engine.Prediction `json:"timeline,omitzero"`
-		provenance
-	}{r.File, r.ID, orEmpty(r.Warnings), errorText(r.Err), orEmpty(r.Summary), nil, f.provenance}
+	text = AppendJSON(text, struct {
+		File     string   `json:"file"`
+		ID       string   `json:"id,omitempty"`
+		Warnings []string `json:"warnings"`
+		Error    string   `json:"error,omitempty"`
+	}{r.File, r.ID, orEmpty(r.Warnings), errorText(r.Err)})
+	text = appendPredictions(append(text[:len(text)-1], `,"summary":`...), r.Summary)
 	if f.timeline {
-		line.Timeline = orEmpty(r.Timeline)
+		text = appendPredictions(append(text, `,"timeline":`...), r.Timeline)
 	}
-	return append(AppendJSON(text, line), '\n')
+	rest := AppendJSON(nil, f.provenance)[1:] // its fields and the closing brace
+	return append(append(append(text, ','), rest...), '\n')
+}
+
+func appendPredictions(text []byte, predictions []engine.Prediction) []byte {
+	const usualBytes = 256
+	text = append(slices.Grow(text, usualBytes*len(predictions)), '[')
+	for i := range predictions {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = predictions[i].AppendJSON(text)
+	}
+	return append(text, ']')
 }
 
 // AppendJSON adds a value that is known to have a JSON form.
