@@ -12,7 +12,7 @@ import (
 
 // A block of MIDI or of a table holds about this much, which bounds a frame's size and a plugin's time on it.
 const (
-	blockEvents  = 8192
+	blockEvents  = 4096
 	blockSeconds = 600
 	blockRows    = 4096
 )
