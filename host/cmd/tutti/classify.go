@@ -8,7 +8,9 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -45,6 +47,7 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 	if err := c.check(); err != nil {
 		return err
 	}
+	collectSooner()
 	e, complete, err := c.launch()
 	if err != nil {
 		return err
@@ -97,6 +100,16 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 		command.Warn("some of the earlier results in %s are errors", c.Out)
 	}
 	return outcome(job.run(ctx, out), complete && !earlier.Failed)
+}
+
+// collectSooner trades a little time for memory, here and in the plugins, unless
+// the user has set GOGC. Live play keeps Go's default, which interrupts it less often.
+func collectSooner() {
+	const percent = 70
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+		_ = os.Setenv("GOGC", strconv.Itoa(percent)) // it fails only for a malformed name
+	}
 }
 
 func (c *classifyCommand) check() error {
