@@ -38,20 +38,32 @@ def notes() -> tuple[Step, Step]:
 
 
 def spectrogram() -> tuple[Step, Step]:
-    layers = [
-        layer
-        for inputs, outputs in [(1, 16), (16, 32), (32, 64)]
-        for layer in (nn.Conv2d(inputs, outputs, 3, 2, 1), nn.ReLU(True))
-    ]
-    front = nn.Sequential(*layers, nn.AvgPool2d((3, 8)))
-    memory, cell, last = nn.LSTM(64, 64), nn.LSTMCell(64, 64), nn.Linear(64, 2)
-    one, state = torch.randn(1, 1, 24, 64), (torch.zeros(1, 64), torch.zeros(1, 64))
-    batch, targets = torch.randn(8, 1, 480, 64), torch.randn(20, 8, 2)
+    front = nn.Sequential(
+        nn.Conv2d(1, 16, (5, 3), 2, (0, 1)),
+        nn.ReLU(True),
+        nn.Conv2d(16, 32, 3, 2, (0, 1)),
+        nn.ReLU(True),
+        nn.AvgPool2d((5, 1)),
+        nn.Flatten(),
+        nn.Linear(7 * 32, 32),
+    )
+    hidden, last = nn.Linear(32 + 181, 96), nn.Linear(32 + 96, 4)
+    memory, cell, state = nn.LSTM(96, 32), nn.LSTMCell(96, 32), (torch.zeros(1, 32), torch.zeros(1, 32))
+    images, cues, targets = torch.randn(400, 1, 25, 28), torch.randn(400, 181), torch.randn(20, 20, 4)
+    image, cue = images[:1], cues[:1]
+
+    def view(images: torch.Tensor, cues: torch.Tensor) -> torch.Tensor:
+        return functional.relu(hidden(torch.cat([front(images), cues], -1)))
+
+    def live() -> object:
+        views = view(image, cue)
+        return last(torch.cat([cell(views, state)[0], views], -1))
 
     def loss() -> torch.Tensor:
-        return functional.mse_loss(last(memory(front(batch)[..., 0].permute(2, 0, 1))[0]), targets)
+        views = view(images, cues).view(20, 20, 96)
+        return functional.mse_loss(last(torch.cat([memory(views)[0], views], -1)), targets)
 
-    return lambda: last(cell(front(one).view(1, 64), state)[0]), trainer([front, memory, last], loss)
+    return live, trainer([front, hidden, memory, last], loss)
 
 
 def steps() -> dict[str, tuple[Step, Step]]:

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 // A workload is a network in the shape of one of the bundled models, on fixed
@@ -44,25 +46,38 @@ func notesNetwork(p *Params) func(*rand.Rand) float64 {
 	}
 }
 
-// spectrogramNetwork trains on 4 clips of 20 steps, each 24 frames of 64 bands.
+// spectrogramNetwork has the layers of one of the emotion model's networks for sound, with each step's view in
+// place of their fading mean. It trains on 10 clips of 20 steps, each 25 frames of 28 bands
+// and 181 cues. It predicts one step of the LSTM, where the model runs its last 20.
 func spectrogramNetwork(p *Params) func(*rand.Rand) float64 {
-	span := Centred(3, 2)
-	c1, c2, c3 := NewConv(p, "c1", 1, 16, span, span, ReLU), NewConv(p, "c2", 16, 32, span, span, ReLU), NewConv(p, "c3", 32, 64, span, span, ReLU)
-	memory, out := NewLSTM(p, "lstm", 64, 64), NewDense(p, "out", 64, 2, Linear)
-	pool := MeanPool{Time: Span{Size: 3, Stride: 3}, Bands: Span{Size: 8}}
-	x, lengths, targets := randomMatrix(80*24*64, 1), slices.Repeat([]int{20}, 4), randomMatrix(80, 2)
-	hear := func(s Shape) Matrix {
-		y, _ := pool.Forward(c3.Forward(c2.Forward(c1.Forward(x.Slice(0, s.Rows()), s))))
-		return y
-	}
+	c1 := NewConv(p, "c1", 1, 16, Span{Size: 5, Stride: 2}, Centred(3, 2), ReLU)
+	c2 := NewConv(p, "c2", 16, 32, Span{Size: 3, Stride: 2}, Centred(3, 2), ReLU)
+	image, hidden := NewDense(p, "image", 7*32, 32, Linear), NewDense(p, "hidden", 32+181, 96, ReLU)
+	memory, out, pool := NewLSTM(p, "lstm", 96, 32), NewDense(p, "out", 32+96, 4, Linear), MeanPool{Time: Span{Size: 5}}
+	x, cues, lengths, targets := randomMatrix(200*25*28, 1), randomMatrix(200, 181), slices.Repeat([]int{20}, 10), randomMatrix(200, 4)
 	var state State
-	var grad Matrix
+	var joined, remembered, grad, part Matrix
+	view := func(steps int) Matrix {
+		y, _ := pool.Forward(c2.Forward(c1.Forward(x.Slice(0, steps*25*28), Shape{steps, 25, 28})))
+		joined.Join(image.Forward(y.Reshape(steps, 7*32)), cues.Slice(0, steps))
+		return hidden.Forward(joined)
+	}
 	return func(rng *rand.Rand) float64 {
 		if rng == nil {
-			return float64(out.Forward(memory.Run(&state, hear(Shape{1, 24, 64}))).Data[0])
+			views := view(1)
+			remembered.Join(memory.Run(&state, views), views)
+			return float64(out.Forward(remembered).Data[0])
 		}
-		loss := SquaredLoss(&grad, out.Forward(memory.Forward(hear(Shape{4, 480, 64}), lengths, nil)), targets, nil)
-		c1.Learn(c2.Backward(c3.Backward(pool.Backward(memory.Backward(out.Backward(grad))))))
+		views := view(200)
+		remembered.Join(memory.Forward(views, lengths, nil), views)
+		loss := SquaredLoss(&grad, out.Forward(remembered), targets, nil)
+		dRemembered := out.Backward(grad)
+		part.Columns(dRemembered, 0, 32)
+		dViews := memory.Backward(part)
+		part.Columns(dRemembered, 32, 128)
+		kernel.Add(dViews.Data, dViews.Data, part.Data)
+		part.Columns(hidden.Backward(dViews), 0, 32)
+		c1.Learn(c2.Backward(pool.Backward(image.Backward(part).Reshape(200*7, 32))))
 		return loss
 	}
 }
