@@ -9,6 +9,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/nn"
 )
 
@@ -66,6 +67,57 @@ func TestNotesFollowTempoLoudnessAndMode(t *testing.T) {
 		moved, want := changed.Mood.plus(-1, played.Mood), c.shift()
 		if along := (moved[0]*want[0] + moved[1]*want[1]) / want.Distance(Mood{}); !(along > 0.05) {
 			t.Errorf("%+v moves the mood by %v", c, moved)
+		}
+	}
+}
+
+func TestEvidenceNamesWhatWasPlayed(t *testing.T) {
+	model := bundledModel(t)
+	for text, c := range map[string]change{
+		"major harmony: brighter": {}, "minor harmony: darker": {mode: otherMode(cadence())},
+		"quick notes: livelier": {faster: 1}, "sustained notes: calmer": {faster: -1},
+		"loud playing: livelier": {louder: 60}, "soft playing: calmer": {louder: -30},
+	} {
+		answer, _ := model.judgeNotes(c.apply(cadence()))
+		i := slices.IndexFunc(answer.Evidence, func(e sdk.Evidence) bool { return e.Text == text })
+		if i < 0 {
+			t.Errorf("%q is not in %v", text, answer.Evidence)
+			continue
+		}
+		for axis, way := range ways {
+			if pull := slices.Index(way[:], text[strings.LastIndex(text, " ")+1:]); pull >= 0 && answer.Evidence[i].Weight > 0 != (pull == side(answer.Mood[axis])) {
+				t.Errorf("%v has the wrong sign for %v", answer.Evidence[i], answer.Mood)
+			}
+		}
+	}
+}
+
+func TestColourKnowsChordsAndModes(t *testing.T) {
+	for kind, intervals := range chordKinds {
+		var classes, bass chroma
+		for _, interval := range intervals {
+			classes[(kind+interval)%12] = 1
+		}
+		bass[kind] = 1
+		var sums colour
+		new(colourist).add(&sums, classes, bass)
+		if sums[sumKinds+kind] < 0.8 || kind < 2 && sums[sumModes] > 0 != (kind == 0) {
+			t.Errorf("%v: got %.2f", intervals, sums)
+		}
+	}
+}
+
+func TestBeatIsStrongOnlyWhenSteady(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for jitter, steady := range map[float64]bool{0: true, 0.45: false} {
+		var b beat
+		var a accents
+		for i := range 200 {
+			a.add(&b, 0.5*float64(i)+jitter*rng.Float64(), 1)
+		}
+		var cues [beatCues]float32
+		if b.read(cues[:]); cues[1] > 0.5 != steady {
+			t.Errorf("jitter %v: got %.2f", jitter, cues)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tutti-midi/tutti/host/sdk"
 )
 
 // Mood is a valence, from negative to positive, and an arousal, from calm to energetic. Both run from -1 to 1.
@@ -19,6 +21,9 @@ const (
 
 // Axes names the axes of a Mood.
 var Axes = [2]string{"valence", "arousal"}
+
+// ways has a word for down and for up on each axis.
+var ways = [2][2]string{Valence: {"darker", "brighter"}, Arousal: {"calmer", "livelier"}}
 
 // Quadrants run anticlockwise from positive and energetic, and Words has a word for each.
 var (
@@ -80,7 +85,8 @@ func (m *meanMood) mean() Mood { return Mood{}.plus(1/m.weight, m.sum) }
 type Answer struct {
 	Time      float64
 	Mood      Mood
-	Quadrants [4]float32 // the probability of each
+	Quadrants [4]float32     // the probability of each
+	Evidence  []sdk.Evidence // only for notes, and valid until the next answer
 	Abstain   string
 	Level     float64 // of a moment of sound, in decibels below full scale
 }

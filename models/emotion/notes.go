@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
@@ -14,7 +15,7 @@ const (
 	stretchSeconds = 60 // a piece is judged in stretches, since its key may change
 )
 
-// The manner of playing fades with a half-life of 1.5 s, and the harmony with one of 6 s.
+// The manner of playing fades with a half-life of 1.5 s, and the harmony, colour and beat with one of 6 s.
 var (
 	mannerKeep      = float32(math.Exp2(-NoteStep / 1.5))
 	noteHarmonyKeep = float32(math.Exp2(-NoteStep / 6))
@@ -75,6 +76,8 @@ func (p *performance) remember(time float64) {
 	}
 	kernel.Affine(p.recent.manner[:], mannerKeep, p.recent.manner[:], trace)
 	p.recent.harmony.fade(noteHarmonyKeep)
+	kernel.Affine(p.recent.colour[:], noteHarmonyKeep, p.recent.colour[:], trace)
+	kernel.Affine(p.recent.beat[:], noteHarmonyKeep, p.recent.beat[:], trace)
 	p.recent.add(&p.last)
 	if p.recentNotes += p.last.manner[sumNotes]; p.recentNotes < leastNotes {
 		p.onMoment(time, nil, tooFew)
@@ -103,7 +106,11 @@ func newNoteNet(p *nn.Params) *noteNet {
 
 // forward takes a nil rng to predict.
 func (n *noteNet) forward(cues nn.Matrix, rng *rand.Rand) nn.Matrix {
-	return n.out.Forward(n.dropUp.Forward(n.hidden.Forward(n.dropIn.Forward(n.standardiser.forward(cues), rng)), rng))
+	return n.rate(n.standardiser.forward(cues), rng)
+}
+
+func (n *noteNet) rate(standardised nn.Matrix, rng *rand.Rand) nn.Matrix {
+	return n.out.Forward(n.dropUp.Forward(n.hidden.Forward(n.dropIn.Forward(standardised, rng)), rng))
 }
 
 func (n *noteNet) backward(grad nn.Matrix) { n.hidden.Learn(n.dropUp.Backward(n.out.Backward(grad))) }
@@ -111,19 +118,21 @@ func (n *noteNet) backward(grad nn.Matrix) { n.hidden.Learn(n.dropUp.Backward(n.
 // NoteFollower judges one piece from its notes.
 type NoteFollower struct {
 	performance
-	scales *[heads]scale
-	net    *noteNet
-	cues   [noteCues]float32
-	whole  meanMood
-	notes  float32
+	scales   *[heads]scale
+	net      *noteNet
+	cues     [noteCues]float32
+	versions nn.Matrix // of the standardised cues: without each trait, and then whole
+	reasons  [len(traits)]sdk.Evidence
+	whole    verdict
+	notes    float32
 }
 
 // FollowNotes begins a piece. Unless onMoment is nil, it gets an answer every [NoteStep] seconds.
 func (m *Model) FollowNotes(onMoment func(Answer)) *NoteFollower {
-	f := &NoteFollower{scales: &m.notes.Scales, net: newNoteNet(m.notes.params.Share())}
+	f := &NoteFollower{scales: &m.notes.Scales, net: newNoteNet(m.notes.params.Share()), versions: nn.NewMatrix(len(traits)+1, noteCues)}
 	f.onStretch = func(p *passage) {
 		f.notes += p.manner[sumNotes]
-		f.whole.add(f.judge(p, wholeHead), float64(p.manner[sumSeconds])+1e-6)
+		f.judge(&f.whole, p, wholeHead, float64(p.manner[sumSeconds])+1e-6)
 	}
 	if onMoment == nil {
 		return f
@@ -132,15 +141,36 @@ func (m *Model) FollowNotes(onMoment func(Answer)) *NoteFollower {
 		if recent == nil {
 			onMoment(Answer{Time: time, Abstain: abstain})
 		} else {
-			onMoment(f.scales[momentHead].answer(time, f.judge(recent, momentHead)))
+			var v verdict
+			f.judge(&v, recent, momentHead, 1)
+			onMoment(f.answer(time, &v, momentHead))
 		}
 	}
 	return f
 }
 
-func (f *NoteFollower) judge(p *passage, head int) Mood {
+// judge adds a passage to a verdict. A trait's effect is what the answer loses without it.
+func (f *NoteFollower) judge(v *verdict, p *passage, head int, weight float64) {
 	p.read(f.cues[:])
-	return moodOf(f.net.forward(nn.Vector(f.cues[:]), nil).Data, head)
+	cues := f.net.standardiser.forward(nn.Vector(f.cues[:])).Data
+	for i := range traits {
+		copy(f.versions.Row(i), cues)
+		traits[i].erase(f.versions.Row(i))
+	}
+	copy(f.versions.Row(len(traits)), cues)
+	out := f.net.rate(f.versions, nil)
+	mood := moodOf(out.Row(len(traits)), head)
+	v.add(mood, weight)
+	for i := range traits {
+		v.amounts[i] += weight * traits[i].amount(cues)
+		v.effects[i].add(mood.plus(-1, moodOf(out.Row(i), head)), weight)
+	}
+}
+
+func (f *NoteFollower) answer(time float64, v *verdict, head int) Answer {
+	a := f.scales[head].answer(time, v.mean())
+	a.Evidence = v.evidence(f.reasons[:0], a.Mood)
+	return a
 }
 
 // Hear takes the next rows of features.Notes, which reach up to a time.
@@ -153,5 +183,5 @@ func (f *NoteFollower) Whole() Answer {
 	if f.notes < leastNotes {
 		return Answer{Abstain: tooFew}
 	}
-	return f.scales[wholeHead].answer(0, f.whole.mean())
+	return f.answer(0, &f.whole, wholeHead)
 }

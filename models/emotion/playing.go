@@ -59,47 +59,6 @@ func (m *manner) addLength(first int, seconds float32) {
 	m[first+class+1] += x - 1
 }
 
-const (
-	mannerCues = 18 + mannerSums - sumGaps
-	noteCues   = mannerCues + harmonyCues
-)
-
-func (m *manner) read(cues []float32) {
-	per := func(sum, count int) float32 { return m[sum] / (m[count] + 0.01) }
-	deviation := func(sum int) float32 { return sqrt(per(sum+1, sumNotes) - per(sum, sumNotes)*per(sum, sumNotes)) }
-	rate := func(sum int) float32 { return log(m[sum]/(m[sumSeconds]+NoteStep) + 0.5) }
-	copy(cues, []float32{
-		rate(sumNotes), rate(sumOnsets), rate(sumLowNotes), rate(sumSounding), rate(sumHeld),
-		sqrt(per(sumSilent, sumSeconds)), per(sumLowest, sumSeconds),
-		per(sumPitch, sumNotes), deviation(sumPitch), per(sumVelocity, sumNotes), sqrt(deviation(sumVelocity) + 0.05),
-		(m[sumLowVelocity] + per(sumVelocity, sumNotes)) / (m[sumLowNotes] + 1), per(sumRepeated, sumNotes),
-		per(sumChords, sumOnsets), sqrt(per(sumAccent, sumOnsets) + 0.05), per(sumTop, sumOnsets),
-		per(sumSteady, sumOnsets), per(sumRubato, sumOnsets),
-	})
-	shares := cues[mannerCues-(mannerSums-sumGaps) : mannerCues]
-	kernel.Affine(shares, 1, m[sumGaps:], 0.02)
-	for first := 0; first < len(shares); first += lengthClasses {
-		makeShares(shares[first : first+lengthClasses])
-	}
-	kernel.Sqrt(shares, shares)
-}
-
-// passage sums up some playing.
-type passage struct {
-	manner  manner
-	harmony harmony
-}
-
-func (p *passage) add(other *passage) {
-	kernel.Add(p.manner[:], p.manner[:], other.manner[:])
-	kernel.Add(p.harmony.sums[:], p.harmony.sums[:], other.harmony.sums[:])
-}
-
-func (p *passage) read(cues []float32) {
-	p.manner.read(cues)
-	p.harmony.read(cues[mannerCues:])
-}
-
 // onset is the notes struck together.
 type onset struct {
 	time     float64
@@ -107,7 +66,8 @@ type onset struct {
 	pitches  music.PitchSet
 	count    int
 	top      music.Pitch
-	velocity float32
+	velocity float32 // the greatest
+	weight   float32 // the sum of the velocities
 }
 
 // playing cuts notes into steps of NoteStep seconds, and sums up each.
@@ -120,6 +80,8 @@ type playing struct {
 	struck         [128]float64
 	soundedAt      float64
 	classes, bass  chroma // of this step, with an echo of those before
+	colourist      colourist
+	accents        accents
 
 	now, before onset
 	tune        music.Pitch // the last high note
@@ -201,6 +163,7 @@ func (p *playing) strike(c features.NoteChange) {
 	o := &p.now
 	o.pitches.Put(c.Pitch)
 	o.count, o.top, o.velocity = o.count+1, max(o.top, c.Pitch), max(o.velocity, float32(c.Velocity)/16)
+	o.weight += float32(c.Velocity) / 64
 	p.sounding.Put(c.Pitch)
 	p.held.Put(c.Pitch)
 	p.struck[c.Pitch] = c.Time
@@ -215,6 +178,7 @@ func (p *playing) beginOnset(time float64) {
 	m, o, gap := &p.step.manner, &p.now, float32(time-p.now.time)
 	if o.count > 0 {
 		m[sumOnsets]++
+		p.accents.add(&p.step.beat, o.time, o.weight)
 		m[sumTop] += octaves(o.top)
 		m[sumChords] += float32(min(o.count-1, 1))
 		if p.before.count > 0 {
@@ -244,15 +208,16 @@ func (p *playing) endStep(time float64, into *passage) {
 	}
 	if p.step.manner[sumSounding]+p.step.manner[sumNotes] > 0 {
 		p.step.harmony.add(p.classes, p.bass)
+		p.colourist.add(&p.step.colour, p.classes, p.bass)
 	}
 	// The echo lets a broken chord be heard as one.
 	kernel.Affine(p.classes[:], 0.6, p.classes[:], trace)
 	kernel.Affine(p.bass[:], 0.5, p.bass[:], trace)
 	if p.resting() {
-		p.classes, p.bass = chroma{}, chroma{}
+		p.classes, p.bass, p.colourist = chroma{}, chroma{}, colourist{}
 	}
 	*into = p.step
-	p.step.manner, p.step.harmony.sums = manner{}, [harmonySums]float32{}
+	p.step = passage{harmony: harmony{previous: into.harmony.previous}}
 	p.steps++
 }
 

@@ -27,7 +27,6 @@ func (p *Practice) Advice(mood Mood) string {
 	if mood.Distance(p.Target) <= onTarget {
 		return "on target"
 	}
-	ways := [2][2]string{Valence: {"darker", "brighter"}, Arousal: {"calmer", "livelier"}}
 	var advice []string
 	for axis, gap := range p.Target.plus(-1, mood) {
 		if gap < -onTarget/2 {

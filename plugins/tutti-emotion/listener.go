@@ -99,7 +99,7 @@ func (l *listener) tell(add func(sdk.Prediction), a emotion.Answer) {
 	for axis, output := range emotion.Axes {
 		add(sdk.Prediction{Output: output, Time: a.Time, Value: a.Mood[axis], Abstain: a.Abstain})
 	}
-	add(sdk.Prediction{Output: emotion.QuadrantOutput, Time: a.Time, Probabilities: a.Quadrants[:], Abstain: a.Abstain})
+	add(sdk.Prediction{Output: emotion.QuadrantOutput, Time: a.Time, Probabilities: a.Quadrants[:], Evidence: a.Evidence, Abstain: a.Abstain})
 	if l.practice == nil {
 		return
 	}
