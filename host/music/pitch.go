@@ -86,6 +86,17 @@ func (s PitchSet) Has(p Pitch) bool { return s[p>>6&1]>>(p&63)&1 != 0 }
 // Len returns the number of pitches in the set.
 func (s PitchSet) Len() int { return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) }
 
+// Union returns the pitches that are in either set.
+func (s PitchSet) Union(other PitchSet) PitchSet { return PitchSet{s[0] | other[0], s[1] | other[1]} }
+
+// Common returns the pitches that are in both sets.
+func (s PitchSet) Common(other PitchSet) PitchSet { return PitchSet{s[0] & other[0], s[1] & other[1]} }
+
+// Without returns the pitches that are not in the other set.
+func (s PitchSet) Without(other PitchSet) PitchSet {
+	return PitchSet{s[0] &^ other[0], s[1] &^ other[1]}
+}
+
 // Lowest returns the lowest pitch, and false if the set is empty.
 func (s PitchSet) Lowest() (Pitch, bool) {
 	if s[0] != 0 {

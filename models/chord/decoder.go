@@ -99,7 +99,7 @@ func (d *decoder) extend(span Span, keys []float32) {
 		d.flush()
 		d.span = span
 	}
-	d.span.End, d.span.Pitches = span.End, union(d.span.Pitches, span.Pitches)
+	d.span.End, d.span.Pitches = span.End, d.span.Pitches.Union(span.Pitches)
 	if span.Chord.Quality != music.NoChord {
 		d.add(keys, span.Chord, weightOf(span.End-span.Start))
 	}

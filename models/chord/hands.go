@@ -65,7 +65,7 @@ func isChord(notes music.PitchSet) bool { return notes.Classes().Len() >= 3 }
 func isEmpty(notes music.PitchSet) bool { return notes[0]|notes[1] == 0 }
 
 // holding reports whether all the strike's keys are still down.
-func (h *hands) holding() bool { return isEmpty(without(h.strike.keys, h.down)) }
+func (h *hands) holding() bool { return isEmpty(h.strike.keys.Without(h.down)) }
 
 func (h *hands) hear(change features.NoteChange) {
 	switch change.Kind {
@@ -102,10 +102,10 @@ func (h *hands) listenForMelody(time float64) {
 		h.blocks = 0
 	default:
 		if s.passing && time-s.first < melodySeconds && !s.plain ||
-			neighbours(s.keys, without(h.loose, h.down)) || neighbours(without(s.keys, h.down), h.loose) {
+			neighbours(s.keys, h.loose.Without(h.down)) || neighbours(s.keys.Without(h.down), h.loose) {
 			h.melodyAt = s.last
 		}
-		h.loose, h.blocks = union(h.loose, without(s.keys, s.explained)), 0
+		h.loose, h.blocks = h.loose.Union(s.keys.Without(s.explained)), 0
 	}
 	if time-h.strike.last > melodySeconds {
 		h.loose = music.PitchSet{}
@@ -126,7 +126,7 @@ func neighbours(a, b music.PitchSet) bool {
 }
 
 func (h *hands) beginStrike(time float64) {
-	if pedalled := without(h.gathered, h.down); !isEmpty(pedalled) && !isChord(union(h.gathered, h.strike.keys)) {
+	if pedalled := h.gathered.Without(h.down); !isEmpty(pedalled) && !isChord(h.gathered.Union(h.strike.keys)) {
 		h.bass = pedalled
 	}
 	top, found := h.strike.keys.Highest()
@@ -161,7 +161,7 @@ func (h *hands) review(time float64) {
 		h.strike.plain = found && name.Quality <= music.Minor6 && name.Classes().Has(name.BassClass())
 	}
 	if s := &h.strike; fresh && h.holding() {
-		s.passing = s.keys.Len() == 1 && isChord(without(h.down, s.keys)) && neighbours(s.keys, without(s.above, h.down))
+		s.passing = s.keys.Len() == 1 && isChord(h.down.Without(s.keys)) && neighbours(s.keys, s.above.Without(h.down))
 	}
 	if (struck || uncovered) && h.trusted() {
 		h.name(h.notes())
@@ -173,9 +173,9 @@ func (h *hands) review(time float64) {
 // settle names keys that have been held for a while. Notes under the pedal keep the name that they gave.
 func (h *hands) settle() {
 	h.due = never
-	pedalled := without(without(h.gathered, h.down), h.bass)
+	pedalled := h.gathered.Without(h.down).Without(h.bass)
 	switch {
-	case h.chord.Quality != music.NoChord && !isEmpty(common(pedalled, h.strike.keys)):
+	case h.chord.Quality != music.NoChord && !isEmpty(pedalled.Common(h.strike.keys)):
 	case !isChord(h.down):
 		if fifth, _ := music.NameChord(h.down); h.calm() && fifth.Quality == music.Power && fifth.Bass == 0 && h.down == h.sounding {
 			h.chord, h.since = fifth, h.strike.first
@@ -201,19 +201,19 @@ func (h *hands) gather() {
 	if block || isChord(h.down) {
 		h.gathered = h.overBass(h.down)
 	}
-	h.gathered = union(h.gathered, common(h.strike.keys, h.sounding))
+	h.gathered = h.gathered.Union(h.strike.keys.Common(h.sounding))
 }
 
 // notes returns those that the player means as the chord.
 func (h *hands) notes() music.PitchSet {
 	keys := h.strike.keys
 	if isChord(keys) && h.strike.overChord {
-		if _, nameable := music.NameChord(h.down); !nameable || isChord(without(h.down, keys)) {
+		if _, nameable := music.NameChord(h.down); !nameable || isChord(h.down.Without(keys)) {
 			return h.overBass(keys)
 		}
 	}
 	if isChord(h.down) || isChord(keys) {
-		return h.overBass(union(h.down, keys))
+		return h.overBass(h.down.Union(keys))
 	}
 	return h.gathered
 }
@@ -222,7 +222,7 @@ func (h *hands) notes() music.PitchSet {
 func (h *hands) overBass(notes music.PitchSet) music.PitchSet {
 	top, found := h.bass.Highest()
 	if lowest, _ := notes.Lowest(); found && top < lowest {
-		return union(notes, h.bass)
+		return notes.Union(h.bass)
 	}
 	return notes
 }

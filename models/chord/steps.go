@@ -213,7 +213,7 @@ func (s *stepper) describeClasses(row *[12 * classInputs]float32) {
 			raise(pitch, classDown, 0.6+depth(pitch)/2)
 		}
 	}
-	if bass, found := union(s.sounding, now.struck).Lowest(); found {
+	if bass, found := s.sounding.Union(now.struck).Lowest(); found {
 		raise(bass, classBass, 0.3+depth(bass))
 	}
 	if highest, found := now.struck.Highest(); found {
@@ -251,9 +251,3 @@ func depth(pitch music.Pitch) float32 { return float32(72-min(max(int(pitch), 33
 
 // agreement is 1 for equal lengths of time, and 0 for those that differ by a tenth.
 func agreement(a, b float64) float32 { return float32(max(0, 1-10*math.Abs(a-b)/b)) }
-
-func union(a, b music.PitchSet) music.PitchSet  { return music.PitchSet{a[0] | b[0], a[1] | b[1]} }
-func common(a, b music.PitchSet) music.PitchSet { return music.PitchSet{a[0] & b[0], a[1] & b[1]} }
-func without(a, b music.PitchSet) music.PitchSet {
-	return music.PitchSet{a[0] &^ b[0], a[1] &^ b[1]}
-}

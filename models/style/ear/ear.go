@@ -116,21 +116,18 @@ func (e *Ear) end(time float64) *Moment {
 }
 
 func (e *Ear) sound(end float64) sound {
-	s := sound{time: e.start, struck: e.struck, sounding: union(e.struck, e.down), notes: e.struck.Len()}
+	s := sound{time: e.start, struck: e.struck, sounding: e.struck.Union(e.down), notes: e.struck.Len()}
 	for pitch := range e.lifted.All() {
 		if e.keys[pitch].released >= e.start+heldShare*(end-e.start) {
 			s.sounding.Put(pitch)
 		}
 	}
-	s.held = without(s.sounding, s.struck)
+	s.held = s.sounding.Without(s.struck)
 	bass, _ := s.sounding.Lowest()
 	top, _ := s.sounding.Highest()
 	s.bass, s.top, s.classes = int(bass), int(top), classesOf(s.sounding)
 	return s
 }
-
-func union(a, b music.PitchSet) music.PitchSet   { return music.PitchSet{a[0] | b[0], a[1] | b[1]} }
-func without(a, b music.PitchSet) music.PitchSet { return music.PitchSet{a[0] &^ b[0], a[1] &^ b[1]} }
 
 // classesOf is PitchSet.Classes by folding octaves together, which has no loop to mispredict.
 func classesOf(set music.PitchSet) music.ClassSet {

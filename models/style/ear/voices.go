@@ -72,8 +72,8 @@ func (e *Ear) hearVoices(s *sound) {
 	if e.count == 1 {
 		v.origin = s.bass
 	}
-	near := without(v.recent[(e.count-1)&3], s.held)
-	far := without(union(union(v.recent[0], v.recent[1]), union(v.recent[2], v.recent[3])), s.held)
+	near := v.recent[(e.count-1)&3].Without(s.held)
+	far := v.recent[0].Union(v.recent[1]).Union(v.recent[2].Union(v.recent[3])).Without(s.held)
 
 	var next [maxVoices]voice
 	var pitches [maxVoices]int
