@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/emotion"
 	"github.com/tutti-midi/tutti/models/metrics"
@@ -14,14 +13,11 @@ import (
 
 type checkVerb struct {
 	dataset.EvalFlags
-	Pairs int `default:"20" help:"How many calm and energetic recordings to use."`
+	Pairs dataset.Count `default:"20" help:"How many calm and energetic recordings to use."`
 	dataset.Synth
 }
 
 func (v *checkVerb) Run(ctx context.Context) error {
-	if v.Pairs < 1 {
-		return command.Usage("--pairs must be at least 1")
-	}
 	data, midi, recordings, err := openSplit(&v.EvalFlags)
 	if err != nil {
 		return err
@@ -30,7 +26,7 @@ func (v *checkVerb) Run(ctx context.Context) error {
 	if checker.Engine, err = v.Engine(plugin, nil); err != nil {
 		return err
 	}
-	clips, err := data.Clips(recordings, v.Pairs)
+	clips, err := data.Clips(recordings, int(v.Pairs))
 	for _, check := range []func(context.Context, emotion.Checker, [][]float32) error{printDrift, printCrossover, printFormats} {
 		if err == nil && len(clips) > 0 {
 			err = check(ctx, checker, clips)

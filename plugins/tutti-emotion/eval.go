@@ -14,6 +14,13 @@ type evalVerb struct {
 	dataset.EvalFlags
 }
 
+func (*evalVerb) Help() string {
+	return `Examples:
+
+  tutti emotion eval moods --model my.weights
+  tutti emotion eval DATA/emotion --split valid`
+}
+
 func (v *evalVerb) Run(ctx context.Context) error {
 	data, midi, recordings, err := openSplit(&v.EvalFlags)
 	if err != nil {

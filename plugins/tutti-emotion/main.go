@@ -4,8 +4,8 @@ package main
 import "github.com/tutti-midi/tutti/host/sdk/command"
 
 type verbs struct {
-	Train     trainVerb     `cmd:"" help:"Train on rated recordings and MIDI files."`
-	Eval      evalVerb      `cmd:"" help:"Score the model beside a constant answer."`
+	Train     trainVerb     `cmd:"" help:"Train a model on rated recordings and MIDI files."`
+	Eval      evalVerb      `cmd:"" help:"Score a model on rated recordings and MIDI files."`
 	Reproduce reproduceVerb `cmd:"" help:"Repeat the paper's experiments: memory on and off, and the probes."`
 	Check     checkVerb     `cmd:"" help:"Measure drift, response to change, and agreement between formats."`
 }

@@ -45,7 +45,7 @@ func needSynth(t *testing.T) {
 	}
 }
 
-func TestFrameSizeChangesNothing(t *testing.T) {
+func TestFrameSizeChangesNoAnswer(t *testing.T) {
 	needSynth(t)
 	events := minuet()
 	resume := events[len(events)-1].Time + 7.1
@@ -103,7 +103,7 @@ func validSplit(t *testing.T) (data *emotion.Data, midi, recordings []*dataset.I
 	return data, midi, recordings
 }
 
-func TestShippedModel(t *testing.T) {
+func TestAccuracy(t *testing.T) {
 	data, midi, recordings := validSplit(t)
 	var some []*dataset.Item
 	for i := 0; i < len(recordings); i += 4 {
@@ -134,7 +134,7 @@ func TestShippedModel(t *testing.T) {
 	}
 }
 
-func TestEvalScoresWhatClassifyPrints(t *testing.T) {
+func TestEvalEqualsScoringClassify(t *testing.T) {
 	data, _, recordings := validSplit(t)
 	args := []string{"classify", "--plugins", "emotion", "--format", "jsonl"}
 	for _, item := range recordings[:3] {
@@ -154,7 +154,7 @@ func TestEvalScoresWhatClassifyPrints(t *testing.T) {
 	}
 }
 
-func TestScripts(t *testing.T) {
+func TestCommands(t *testing.T) {
 	testenv.Program(t, "ffmpeg")
 	needSynth(t)
 	params := testenv.Scripts(t, "testdata")

@@ -11,15 +11,19 @@ import (
 
 type trainVerb struct {
 	dataset.TrainFlags
-	Epochs int  `default:"10" help:"Passes over the recordings."`
-	Render bool `default:"true" negatable:"" help:"Also learn from the MIDI files rendered with fluidsynth."`
+	Epochs dataset.Count `default:"10" help:"Passes over the training recordings."`
+	Render bool          `default:"true" negatable:"" help:"Also learn from the MIDI files rendered with fluidsynth."`
 	dataset.Synth
 }
 
+func (*trainVerb) Help() string {
+	return `Examples:
+
+  tutti emotion train moods --out my.weights    # moods/happy/*.flac, moods/sad/*.mid
+  tutti classify --set emotion.model=my.weights song.flac`
+}
+
 func (v *trainVerb) Run(ctx context.Context) error {
-	if v.Epochs < 1 {
-		return command.Usage("--epochs must be at least 1")
-	}
 	if err := command.CheckFree(v.Out, v.Force); err != nil {
 		return err
 	}
@@ -27,7 +31,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	settings := emotion.Training{Seed: v.Seed, Checkpoint: v.Checkpoint, Epochs: v.Epochs}
+	settings := emotion.Training{Seed: v.Seed, Checkpoint: v.Checkpoint, Epochs: int(v.Epochs)}
 	if v.Render {
 		settings.Synth = &v.Synth
 	}
