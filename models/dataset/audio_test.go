@@ -6,7 +6,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 func TestRenderPlaysTheNoteOnTime(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 func TestUkuleleCommands(t *testing.T) {

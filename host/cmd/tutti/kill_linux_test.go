@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 func await(t *testing.T, what string, done func() bool) {

@@ -20,7 +20,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 var soakTime = flag.Duration("soak", 8*time.Minute, "how much playing TestSoak simulates")

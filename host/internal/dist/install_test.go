@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 func run(t *testing.T, folder string, args ...string) {

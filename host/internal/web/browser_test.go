@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 // tutti prepares a run of the built command, with more plugins in a folder.

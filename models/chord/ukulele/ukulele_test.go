@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/internal/testenv"
+	"github.com/tutti-midi/tutti/host/testenv"
 )
 
 func must[T any](value T, err error) T {
