@@ -4,13 +4,16 @@ PEERS ?= $(HOME)/.cache/tutti/peers
 FUZZTIME ?= 20s
 PREFIX ?= $(HOME)/.local
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# One setting for building, testing and linting, so that they share what is compiled.
+export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath
+
 # Tests of each bundled model that are quick enough to emulate.
 INFERENCE_TESTS = Playing|ARepeatIsForetold|FollowingAllocatesNothing|ExercisesAreTurnedAway|NotesFollowTempoLoudnessAndMode|MemoryOffJudgesEachStepAlone|FrameSizeChangesNoAnswer
 
 .PHONY: build demo test test-alsa lint generate cross bench models race fuzz install dist clean
 
 build: ## put tutti and its plugins in bin/
-	$(GO) build -trimpath -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
+	$(GO) build -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
 
 demo: build ## replay an example tune into the dashboard
 	bin/tutti live --replay examples/tunes/minuet.mid
@@ -33,10 +36,10 @@ lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 	done
 
 cross: ## vet for macOS and Windows, and test inference on arm64; needs qemu-aarch64
-	GOOS=darwin GOARCH=arm64 $(GO) vet -trimpath ./...
-	GOOS=windows GOARCH=amd64 $(GO) vet -trimpath ./...
-	GOOS=linux GOARCH=arm64 $(GO) test -trimpath -exec qemu-aarch64 ./models/nn/...
-	GOOS=linux GOARCH=arm64 $(GO) test -trimpath -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./...
+	GOOS=windows GOARCH=amd64 $(GO) vet ./...
+	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./models/nn/...
+	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
 		./models/chord ./models/melody ./models/style ./models/emotion ./plugins/tutti-region
 
 bench: build $(PEERS)/node_modules/tonal ## time everything beside its peer; PARTS picks some

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import gc
 import os
 import sys
 import tarfile
@@ -233,6 +234,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of data sets")
     parser.add_argument("parts", nargs="*", help=f"some of: {' '.join(PARTS)}")
     arguments = parser.parse_args()
+    gc.freeze()  # or the peers would pay for collecting among all that is imported here
     os.environ["DATA"] = str(arguments.data.resolve())
     print("| job | tutti | peer | its time | times as fast |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:

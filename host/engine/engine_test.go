@@ -101,7 +101,8 @@ func TestLiveFramesFollowTheCadence(t *testing.T) {
 	live, _ := e.Live(t.Context(), engine.LiveOptions{Medium: features.MIDI, Lockstep: true, OnUpdate: func(engine.Update) {}})
 	_ = live.Replay(t.Context(), engine.MIDI(chords(2, 1), nil), math.Inf(1))
 	live.End()
-	if !slices.Equal(times, []float64{0.5, 1, 1.5, 1.9}) {
+	// The frame of second 1 gives way to a chord.
+	if !slices.Equal(times, []float64{0.5, 1.05, 1.5, 1.9}) {
 		t.Errorf("frames came at %v", times)
 	}
 }

@@ -110,6 +110,8 @@ func (f *follower) isDue(block *features.Block) bool {
 	switch every := f.cadence.Every; {
 	case block.End || waited >= slowestFrames:
 		return true
+	case every > 0 && len(block.Events) > 0 && waited < every+tickSeconds:
+		return false // the next tick will do, and leaves the cores to the plugins that answer this key
 	case every > 0:
 		return math.Floor(block.Time/every) > math.Floor(f.lastAt/every)
 	case f.cadence.AtEnd:

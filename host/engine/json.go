@@ -27,7 +27,7 @@ func (p *Prediction) AppendJSON(text []byte) []byte {
 	if ranked := p.Ranked(); len(ranked) > 0 {
 		o = append(o.key("probabilities"), '{')
 		for _, choice := range ranked {
-			o = strconv.AppendFloat(o.key(choice.Label), choice.Probability, 'g', 5, 64)
+			o = AppendMillionths(o.key(choice.Label), choice.Probability)
 		}
 		o = append(o, '}')
 	}
@@ -45,6 +45,23 @@ func (p *Prediction) AppendJSON(text []byte) []byte {
 	o.text("remark", p.Remark)
 	o.text("abstain", p.Abstain)
 	return append(o, '}')
+}
+
+// AppendMillionths writes a number from 0 up to six decimals, several times as fast as strconv writes a float.
+func AppendMillionths(text []byte, value float64) []byte {
+	millionths := uint64(value*1e6 + 0.5)
+	text = strconv.AppendUint(text, millionths/1e6, 10)
+	fraction := millionths % 1e6
+	if fraction == 0 {
+		return text
+	}
+	point := len(text)
+	text = strconv.AppendUint(text, 1e6+fraction, 10)
+	text[point] = '.'
+	for text[len(text)-1] == '0' {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // object is text that ends in an open JSON object.

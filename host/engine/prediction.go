@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -37,18 +36,22 @@ type Choice struct {
 
 // Ranked returns the labels worth a mention, most probable first.
 func (p *Prediction) Ranked() []Choice {
-	ranked := slices.Grow([]Choice(nil), len(p.Probabilities))
+	// Positive floats sort as their bits do, and plain numbers sort far faster than structs.
+	order := make([]uint64, 0, 128)
 	for i, probability := range p.Probabilities {
-		if probability < smallestProbability {
-			continue
+		if probability >= smallestProbability {
+			order = append(order, uint64(^math.Float32bits(probability))<<32|uint64(i))
 		}
-		choice := Choice{Label: p.Labels[i], Name: p.Labels[i], Probability: float64(probability)}
-		if len(p.Names) > 0 {
-			choice.Name = p.Names[i]
-		}
-		ranked = append(ranked, choice)
 	}
-	slices.SortStableFunc(ranked, func(a, b Choice) int { return cmp.Compare(b.Probability, a.Probability) })
+	slices.Sort(order)
+	ranked := make([]Choice, len(order))
+	for rank, key := range order {
+		i := uint32(key)
+		ranked[rank] = Choice{Label: p.Labels[i], Name: p.Labels[i], Probability: float64(p.Probabilities[i])}
+		if len(p.Names) > 0 {
+			ranked[rank].Name = p.Names[i]
+		}
+	}
 	return ranked
 }
 

@@ -2,6 +2,7 @@ package chord
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/tutti-midi/tutti/host/music"
@@ -76,7 +77,8 @@ func (s *sheet) lastRows() (*[12 * classInputs]float32, *[cueInputs]float32) {
 func (s *sheet) add(time float64) {
 	s.steps = append(s.steps, step{time: time})
 	for _, m := range [...]*nn.Matrix{&s.classes, &s.cues} {
-		m.Data, m.Rows = append(m.Data, make([]float32, m.Cols)...), m.Rows+1
+		m.Data, m.Rows = slices.Grow(m.Data, m.Cols)[:len(m.Data)+m.Cols], m.Rows+1
+		clear(m.Row(m.Rows - 1))
 	}
 	if _, cues := s.lastRows(); s.ahead {
 		cues[cueAhead] = 1

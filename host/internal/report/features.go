@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
@@ -50,7 +51,7 @@ func (f *FeatureRows) Append(text []byte, name string, all []*features.Series) [
 		opening = opening[:len(opening)-1]
 	}
 	for i, time := range all[0].Times {
-		text = appendSeconds(append(append(text, opening...), f.prefixes[0]...), time)
+		text = engine.AppendMillionths(append(append(text, opening...), f.prefixes[0]...), time)
 		prefixes := f.prefixes[1:]
 		for _, series := range all {
 			for column, value := range series.Row(i) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
@@ -25,8 +26,8 @@ func NotesJSON(name string, file *midifile.File, err error) []byte {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = appendSeconds(append(text, `{"start":`...), note.Start)
-		text = appendSeconds(append(text, `,"end":`...), note.End)
+		text = engine.AppendMillionths(append(text, `{"start":`...), note.Start)
+		text = engine.AppendMillionths(append(text, `,"end":`...), note.End)
 		text = strconv.AppendUint(append(text, `,"pitch":`...), uint64(note.Pitch), 10)
 		text = strconv.AppendUint(append(text, `,"velocity":`...), uint64(note.Velocity), 10)
 		text = strconv.AppendUint(append(text, `,"channel":`...), uint64(note.Channel)+1, 10)
@@ -34,23 +35,6 @@ func NotesJSON(name string, file *midifile.File, err error) []byte {
 		text = append(strconv.AppendBool(append(text, `,"drum":`...), note.Drum), '}')
 	}
 	return append(text, "]}\n"...)
-}
-
-// appendSeconds writes whole microseconds, several times as fast as strconv writes a float.
-func appendSeconds(text []byte, seconds float64) []byte {
-	micros := uint64(seconds*1e6 + 0.5)
-	text = strconv.AppendUint(text, micros/1e6, 10)
-	fraction := micros % 1e6
-	if fraction == 0 {
-		return text
-	}
-	point := len(text)
-	text = strconv.AppendUint(text, 1e6+fraction, 10)
-	text[point] = '.'
-	for text[len(text)-1] == '0' {
-		text = text[:len(text)-1]
-	}
-	return text
 }
 
 // NotesTable returns a file's notes for people.
