@@ -49,7 +49,7 @@ func TestTrainAndClassify(t *testing.T) {
 		}
 	}
 	reasons := model.Classify(examples[0].Coding).Evidence
-	if got := []string{reasons[0].Text, reasons[1].Text}; !slices.Contains(got, "tempo: very slow") || !slices.Contains(got, "range: monotone major second") {
+	if got := []string{reasons[0].Text, reasons[1].Text}; !slices.Contains(got, "tempo: very slow") || !slices.Contains(got, "range: monotone to major second") {
 		t.Errorf("evidence: %v", reasons)
 	}
 	if p := model.Classify(examples[0].Coding.Only([]canto.Line{canto.Tempo})).Probabilities; math.Abs(float64(p[0])-0.5) > 0.2 {
