@@ -16,7 +16,7 @@ build: ## put tutti and its plugins in bin/
 	$(GO) build -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
 
 demo: build ## replay an example tune into the dashboard
-	bin/tutti live --replay examples/tunes/minuet.mid
+	bin/tutti live --replay examples/tunes/greensleeves.mid
 
 test: build ## run the tests
 	DATA=$(DATA) $(GO) test ./...
