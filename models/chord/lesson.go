@@ -39,7 +39,7 @@ func noteLesson(p *piece, v variation, ahead bool, rng *rand.Rand) *lesson {
 		if t+1 < len(l.steps) {
 			seconds = weightOf(l.steps[t+1].time - step.time)
 		}
-		l.label(p.Truth, v, step.time+between(rng, 0.1, 0.9)*seconds, min(seconds/usual, 5))
+		l.label(p.Truth, v, step.time+nn.Between(rng, 0.1, 0.9)*seconds, min(seconds/usual, 5))
 	}
 	return l
 }

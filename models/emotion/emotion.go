@@ -6,7 +6,6 @@ package emotion
 
 import (
 	_ "embed"
-	"math/rand/v2"
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/nn"
@@ -100,5 +99,3 @@ func (s *standardiser) forward(x nn.Matrix) nn.Matrix {
 
 // soften shrinks a new last layer's weights, so that training starts near zero, where ratings lie.
 func soften(d *nn.Dense) { kernel.Affine(d.W.Value.Data, 0.05, d.W.Value.Data, 0) }
-
-func between(rng *rand.Rand, low, high float64) float64 { return low + (high-low)*rng.Float64() }
