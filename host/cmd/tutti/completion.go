@@ -48,7 +48,7 @@ func complete(parser *kong.Kong, words []string) {
 	offers, typed := command.Complete(parser, words), words[len(words)-1]
 	if namesAPlugin(words[:len(words)-1]) {
 		listed := typed[:strings.LastIndex(typed, ",")+1]
-		for _, instance := range installed() {
+		for _, instance := range supervisor.Installed() {
 			offers = append(offers, listed+instance.Name)
 		}
 	} else if !isCommand(parser, words[0]) {
@@ -69,7 +69,7 @@ func namesAPlugin(words []string) bool {
 var plainLine = regexp.MustCompile(`(?m)^[\w-]+$`)
 
 func pluginOffers(name string, words []string) []string {
-	instance, err := findPlugin(installed(), name)
+	instance, err := findPlugin(supervisor.Installed(), name)
 	if err != nil || instance.Interpreter != "" || instance.Verify() != nil {
 		return nil
 	}

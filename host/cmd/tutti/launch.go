@@ -59,8 +59,6 @@ func (f *playFlags) launch() (e *engine.Engine, complete bool, err error) {
 	return f.launchWith(config)
 }
 
-func installed() []supervisor.Instance { return supervisor.Installed() }
-
 func findPlugin(instances []supervisor.Instance, name string) (*supervisor.Instance, error) {
 	var names []string
 	for i := range instances {
@@ -85,7 +83,7 @@ func (f *pluginFlags) instances() ([]supervisor.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := append(slices.DeleteFunc(installed(), func(instance supervisor.Instance) bool {
+	all := append(slices.DeleteFunc(supervisor.Installed(), func(instance supervisor.Instance) bool {
 		_, err := findPlugin(named, instance.Name)
 		return err == nil
 	}), named...)

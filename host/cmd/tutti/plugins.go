@@ -25,7 +25,7 @@ type pluginsListCommand struct {
 }
 
 func (c *pluginsListCommand) Run() error {
-	instances := installed()
+	instances := supervisor.Installed()
 	if len(instances) == 0 {
 		return errNoPlugins()
 	}

@@ -24,7 +24,7 @@ type instanceFlags struct {
 
 // locate finds a plugin by its name, or else by its path.
 func (f *instanceFlags) locate(place string) (supervisor.Instance, error) {
-	instance, err := findPlugin(installed(), place)
+	instance, err := findPlugin(supervisor.Installed(), place)
 	if err == nil {
 		if f.Python != "" && instance.Interpreter != "" {
 			instance.Interpreter, err = supervisor.FindPython("", f.Python)
@@ -97,7 +97,7 @@ func listed(name string) bool {
 }
 
 func (c *pluginsAddCommand) instance() (instance supervisor.Instance, err error) {
-	old, _ := findPlugin(installed(), c.Name)
+	old, _ := findPlugin(supervisor.Installed(), c.Name)
 	switch {
 	case c.From == "" && (old == nil || !old.Added):
 		return instance, command.Usage("say what to add with --from: a plugin's name or a path")
@@ -147,7 +147,7 @@ type pluginsRemoveCommand struct {
 }
 
 func (c *pluginsRemoveCommand) Run() error {
-	instance, err := findPlugin(installed(), c.Name)
+	instance, err := findPlugin(supervisor.Installed(), c.Name)
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (c *pluginsRemoveCommand) Run() error {
 		return err
 	}
 	command.Say("removed %s", instance.Name)
-	if _, err := findPlugin(installed(), instance.Name); err != nil && listed(instance.Name) {
+	if _, err := findPlugin(supervisor.Installed(), instance.Name); err != nil && listed(instance.Name) {
 		command.Warn("%s still lists it among the plugins to use: take it out", settings.Path())
 	}
 	return nil

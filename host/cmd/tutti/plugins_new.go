@@ -37,7 +37,7 @@ func (c *pluginsNewCommand) Run(parsed *kong.Context) error {
 	if !moduleName.MatchString(c.Name) {
 		return command.Usage("the name of a new plugin is ASCII: it names files and a module")
 	}
-	if taken, err := findPlugin(installed(), c.Name); err == nil {
+	if taken, err := findPlugin(supervisor.Installed(), c.Name); err == nil {
 		command.Warn("there is already a plugin named %s, so add this one under another name", taken.Name)
 	}
 	folder := filepath.Clean(cmp.Or(c.Dir, "tutti-"+c.Name))
