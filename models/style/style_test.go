@@ -15,7 +15,7 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/testenv"
 	"github.com/tutti-midi/tutti/models/augment"
-	"github.com/tutti-midi/tutti/models/style/internal/exercise"
+	"github.com/tutti-midi/tutti/models/exercise"
 )
 
 func must[T any](value T, err error) T {

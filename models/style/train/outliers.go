@@ -10,9 +10,9 @@ import (
 
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/exercise"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/style"
-	"github.com/tutti-midi/tutti/models/style/internal/exercise"
 )
 
 // popSets are the data sets that hold popular music, and its source in each; "" takes all.

@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/exercise"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/style"
-	"github.com/tutti-midi/tutti/models/style/internal/exercise"
 	"github.com/tutti-midi/tutti/models/style/internal/network"
 	"github.com/tutti-midi/tutti/models/style/internal/tokenizer"
 )

@@ -1,4 +1,4 @@
-// Package exercise generates notes that belong to no style, as synthetic outliers for the rejection head.
+// Package exercise generates notes that belong to no style, as synthetic outliers for out-of-distribution rejection.
 package exercise
 
 import (
