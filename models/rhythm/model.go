@@ -9,6 +9,7 @@ package rhythm
 import (
 	_ "embed"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/tutti-midi/tutti/host/music"
@@ -45,9 +46,17 @@ type Model struct {
 }
 
 // Load reads a weights file or, if the path is empty, the bundled model.
-func Load(path string) (*Model, error) {
+func Load(path string) (*Model, error) { return load(path, embedded) }
+
+// Bundled returns the bundled weights file, for another model to store.
+func Bundled() []byte { return slices.Clone(embedded) }
+
+// Decode reads the contents of a weights file.
+func Decode(data []byte) (*Model, error) { return load("", data) }
+
+func load(path string, data []byte) (*Model, error) {
 	var m Model
-	weights, err := nn.Load(path, embedded, Kind, &m.meta)
+	weights, err := nn.Load(path, data, Kind, &m.meta)
 	if err != nil {
 		return nil, err
 	}
