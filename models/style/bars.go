@@ -2,7 +2,6 @@ package style
 
 import (
 	"math"
-	"sync"
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
@@ -13,16 +12,7 @@ import (
 // A Beat is a beat with its place in the bar.
 type Beat = tokenizer.Beat
 
-// rhythmModel is loaded only if a model hears bars.
-var rhythmModel = sync.OnceValue(func() *rhythm.Model {
-	model, err := rhythm.Load("")
-	if err != nil {
-		panic(err) // its weights are part of the program
-	}
-	return model
-})
-
-// A BeatTracker finds the beats and bars of one piece with the bundled rhythm model, in training and in use alike.
+// A BeatTracker finds the beats and bars of one piece with a rhythm model, in training and in use alike.
 type BeatTracker struct {
 	session rhythm.Session
 	grid    *music.Grid // nil live
@@ -30,8 +20,8 @@ type BeatTracker struct {
 }
 
 // NewBeatTracker starts a piece. For a file it looks ahead, and follows the file's own bars if the notes do.
-func NewBeatTracker(live bool) *BeatTracker {
-	t, model := &BeatTracker{}, rhythmModel()
+func NewBeatTracker(model *rhythm.Model, live bool) *BeatTracker {
+	t := &BeatTracker{}
 	if live {
 		t.session = model.NewLiveSession(&t.sink)
 	} else {

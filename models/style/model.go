@@ -13,6 +13,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/rhythm"
 	"github.com/tutti-midi/tutti/models/style/internal/network"
 	"github.com/tutti-midi/tutti/models/style/internal/tokenizer"
 )
@@ -54,6 +55,8 @@ type Config struct {
 	Width      int    `json:"width"`          // of a token's embedding
 	// Heads start with the main one. If there is a rejection head, it comes last.
 	Heads []Head `json:"questions"`
+	// RhythmWeights is the weights file of the rhythm model that found the bars in training, if the model hears bars.
+	RhythmWeights []byte `json:"rhythm,omitempty"`
 }
 
 // Features returns those that the model hears. All but the notes are for a [BeatTracker].
@@ -92,7 +95,8 @@ func (c *Config) LogitCount() int {
 // Model is a trained classifier. It is safe for concurrent use.
 type Model struct {
 	Config
-	Version string // names the weights that were loaded
+	Version string        // names the weights that were loaded
+	Rhythm  *rhythm.Model // for a [BeatTracker], if the model hears bars
 
 	params *nn.Params
 	traits []weightedTrait
@@ -127,7 +131,14 @@ func New(c Config, params *nn.Params) (*Model, error) {
 	if err := shared.Err(); err != nil {
 		return nil, err
 	}
-	return &Model{Config: c, params: params, traits: weightTraits(histogram, len(c.Heads[0].Labels))}, nil
+	m := &Model{Config: c, params: params, traits: weightTraits(histogram, len(c.Heads[0].Labels))}
+	if c.Bars {
+		var err error
+		if m.Rhythm, err = rhythm.Decode(c.RhythmWeights); err != nil {
+			return nil, fmt.Errorf("cannot read its rhythm model: %w", err)
+		}
+	}
+	return m, nil
 }
 
 func (c *Config) networks(p *nn.Params) (*network.Window, *network.Histogram) {

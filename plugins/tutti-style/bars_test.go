@@ -16,6 +16,8 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/rhythm"
 	"github.com/tutti-midi/tutti/models/style"
 	"github.com/tutti-midi/tutti/models/style/train"
 )
@@ -107,9 +109,23 @@ func TestATrainedModelHearsBars(t *testing.T) {
 		}
 		return session.Predict()[0].Probabilities
 	}
-	beats, _ := style.NewBeatTracker(true).Push(series[0], series[1], piece.Time, true)
+	beats, _ := style.NewBeatTracker(must(style.Load(path)).Rhythm, true).Push(series[0], series[1], piece.Time, true)
 	live := classify(threeFour, engine.Options{AsLive: true}).Summary[0].Probabilities
 	if !slices.Equal(live, predict(beats)) || slices.Equal(live, predict(nil)) {
 		t.Errorf("live gives %v, tracked beats %v, and no beats %v", live, predict(beats), predict(nil))
+	}
+}
+
+func TestAModelRunsTheRhythmWeightsThatItStores(t *testing.T) {
+	path, _ := trainOnWalks(t, true, byMetre)
+	var meta rhythm.Metadata
+	other := must(nn.Decode(rhythm.Bundled(), rhythm.Kind, &meta))
+	other.All()[0].Value.Data[0]++
+	model := must(style.Load(path))
+	model.RhythmWeights = must(nn.Encode(other.Params, nn.Header{Kind: rhythm.Kind, Meta: meta}))
+	check(t, os.WriteFile(path, must(model.Encode()), 0o600))
+	got, want := must(style.Load(path)).Rhythm.Version, must(rhythm.Decode(model.RhythmWeights)).Version
+	if got != want || got == other.Version {
+		t.Errorf("it runs rhythm %s; it stores %s, and %s is bundled", got, want, other.Version)
 	}
 }

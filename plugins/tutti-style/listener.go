@@ -30,7 +30,7 @@ type listener struct {
 func newListener(model *style.Model, session sdk.Session) *listener {
 	l := &listener{model: model, whole: model.NewSession(0)}
 	if model.Bars {
-		l.tracker = style.NewBeatTracker(session.Live)
+		l.tracker = style.NewBeatTracker(model.Rhythm, session.Live)
 	}
 	if session.Timeline {
 		l.timeline = &timeline{model: model, step: fileStep}

@@ -8,16 +8,17 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/rhythm"
 	"github.com/tutti-midi/tutti/models/style"
 )
 
 // trackBeats gives a piece the beats that the plugin would find in its events, from a file and live.
 // The grid may be nil.
-func (p *Piece) trackBeats(events []music.Event, grid *music.Grid) {
+func (p *Piece) trackBeats(model *rhythm.Model, events []music.Event, grid *music.Grid) {
 	piece := features.Block{Time: events[len(events)-1].Time, Events: events, Grid: grid}
 	series, _ := features.Extract(piece, features.Events, features.TempoMap) // they exist
-	p.fileBeats, _ = style.NewBeatTracker(false).Push(series[0], series[1], piece.Time, true)
-	p.liveBeats, _ = style.NewBeatTracker(true).Push(series[0], series[1], piece.Time, true)
+	p.fileBeats, _ = style.NewBeatTracker(model, false).Push(series[0], series[1], piece.Time, true)
+	p.liveBeats, _ = style.NewBeatTracker(model, true).Push(series[0], series[1], piece.Time, true)
 }
 
 // selectBars is feature selection. Where labels have little to do with the metre, a model overfits to it, so the corpus
@@ -40,7 +41,7 @@ func (c *Corpus) selectBars(ctx context.Context, m monitor.Monitor, seed uint64)
 		return nil
 	}
 	m.Log("the metre and the bars do not help to tell these labels apart, so the model leaves them out")
-	c.Bars = false
+	c.Bars, c.RhythmWeights = false, nil
 	for _, piece := range slices.Concat(c.Train, c.Valid) {
 		piece.fileBeats, piece.liveBeats = nil, nil
 	}

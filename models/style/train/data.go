@@ -14,6 +14,7 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/rhythm"
 	"github.com/tutti-midi/tutti/models/style"
 	"github.com/tutti-midi/tutti/models/style/internal/tokenizer"
 )
@@ -41,6 +42,8 @@ type Piece struct {
 type Corpus struct {
 	style.Config
 	Train, Valid []*Piece
+
+	rhythm *rhythm.Model // if it has bars
 }
 
 // ReadOptions are the settings of [ReadCorpus].
@@ -70,6 +73,12 @@ func ReadCorpus(
 		}
 	}
 	c := &Corpus{Config: style.Config{Tokenizer: tokenizer.Version, Bars: o.Bars}}
+	if c.Bars {
+		c.RhythmWeights = rhythm.Bundled()
+		if c.rhythm, err = rhythm.Decode(c.RhythmWeights); err != nil {
+			return nil, err
+		}
+	}
 	if c.Train, err = c.readPieces(ctx, m, train, label); err != nil {
 		return nil, err
 	}
@@ -150,7 +159,7 @@ func (c *Corpus) readPieces(
 		}
 		label(item, piece)
 		if c.Bars {
-			piece.trackBeats(engine.FirstNotes(file.Events(), maxNotes), &file.Grid)
+			piece.trackBeats(c.rhythm, engine.FirstNotes(file.Events(), maxNotes), &file.Grid)
 		}
 		return piece, nil
 	})

@@ -69,7 +69,7 @@ func (c *Corpus) AddOutliers(ctx context.Context, m monitor.Monitor, folder stri
 			notes := exercise.Generators[i%len(exercise.Generators)](rng)
 			piece := &Piece{Notes: notes, Labels: labels(style.Exercise), Work: fmt.Sprint(split.name, i)}
 			if c.Bars {
-				piece.trackBeats(music.Events(notes, nil), nil)
+				piece.trackBeats(c.rhythm, music.Events(notes, nil), nil)
 			}
 			*split.pieces = append(*split.pieces, piece)
 		}
