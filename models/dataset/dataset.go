@@ -2,7 +2,8 @@
 //
 // A data set is a folder, a .tar.gz or .zip archive, or a folder that holds one
 // archive. It lists its files in manifest.csv, which has a "path" column, or
-// keeps them in a folder per label. Start with [Open], pick items with
+// keeps them in a folder per label. A manifest's "set" column may name a
+// neighbouring set that holds the file. Start with [Open], pick items with
 // [Set.Split], and work on them with [Map], [MapMIDI] or [Classify].
 package dataset
 
@@ -65,6 +66,7 @@ func Open(where string) (*Set, error) {
 		return nil, fmt.Errorf(
 			"%s holds no data set: that is a manifest.csv, or a folder of music for each label", where)
 	}
+	set.findInNeighbours()
 	assignSplits(set.Items)
 	return set, nil
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -110,6 +112,26 @@ func (s *Set) readManifest() error {
 		s.Items = append(s.Items, &Item{Record: record, Path: name, Split: split, store: s.store})
 	}
 	return nil
+}
+
+// findInNeighbours serves the items that the set lacks from the sets that their "set" column names. Those are folders
+// beside the set's own. An item whose set cannot be opened fails when it is read, as any missing file does.
+func (s *Set) findInNeighbours() {
+	own := s.Path
+	if info, err := os.Stat(own); err == nil && !info.IsDir() {
+		own = filepath.Dir(own)
+	}
+	stores := map[string]*store{}
+	for _, item := range s.Items {
+		name := item.Get("set")
+		if !filepath.IsLocal(name) || s.store.has(item.Path) {
+			continue
+		}
+		if _, tried := stores[name]; !tried {
+			stores[name], _ = openStore(filepath.Join(own, "..", name))
+		}
+		item.store = cmp.Or(stores[name], item.store)
+	}
 }
 
 // readFolders takes LABEL/FILE, or SPLIT/LABEL/FILE, at any depth. A file at the top has no label.
