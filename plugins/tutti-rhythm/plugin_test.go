@@ -272,6 +272,19 @@ func TestAGivenTempoAndAClockSetTheBeats(t *testing.T) {
 	}
 }
 
+func TestALiveWaltzKeepsItsBeat(t *testing.T) {
+	waltz := must(midifile.ReadFile("../../examples/tunes/greensleeves.mid"))
+	timeline := classify(t, waltz.Notes, nil, live).Timeline
+	for _, p := range timeline {
+		if p.Output == rhythm.TempoOutput && p.Abstain == "" && math.Abs(p.Value-132) > 4 {
+			t.Errorf("at %.1f s the tempo is %v, not 132", p.Time, p.Value)
+		}
+	}
+	if got := len(beats(timeline)); got < 85 {
+		t.Errorf("%d beats", got)
+	}
+}
+
 func TestItAbstains(t *testing.T) {
 	rng, time := rand.New(rand.NewPCG(1, 1)), 0.0
 	var random []music.Note
@@ -280,8 +293,12 @@ func TestItAbstains(t *testing.T) {
 		pitch := music.Pitch(40 + rng.IntN(45))
 		random = append(random, music.Note{Start: time, End: time + 0.3, Pitch: pitch, Velocity: 80})
 	}
+	line := slices.Clone(random[:70])
+	for i := range line[1:] {
+		line[i].End, line[i+1].Pitch = line[i+1].Start, line[i].Pitch+music.Pitch(rng.IntN(5)-2)
+	}
 	for name, notes := range map[string][]music.Note{
-		"nothing": nil, "two notes": random[:2], "random notes": random,
+		"nothing": nil, "two notes": random[:2], "random notes": random, "a legato line in free time": line,
 		"a chord held for 20 hours": must(midifile.ReadFile("testdata/held20h.mid")).Notes,
 	} {
 		for _, options := range []engine.Options{file, live} {

@@ -12,7 +12,7 @@ import (
 type trainVerb struct {
 	cli.TrainFlags
 	More  []string  `arg:"" optional:"" help:"Further data sets."`
-	Steps cli.Count `default:"8500" help:"Steps of training, of about 2,300 onsets each."`
+	Steps cli.Count `default:"14000" help:"Steps of training, of about 2,300 onsets each."`
 }
 
 func (*trainVerb) Help() string {

@@ -190,20 +190,31 @@ func byStart(a, b music.Note) int { return cmp.Compare(a.Start, b.Start) }
 
 // retime changes the tempo of the notes, and moves the pedal and the beats with them.
 func (s *passage) retime(timing augment.Timing, rng *rand.Rand) {
-	before := make([]float64, len(s.notes))
-	for i, n := range s.notes {
-		before[i] = n.Start
-	}
+	before := s.starts()
 	timing.Apply(s.notes, rng)
-	move := func(time float64) float64 {
+	s.moveMarks(s.warp(before, cmp.Or(timing.Stretch, 1)))
+}
+
+// warp returns the piecewise linear map from the notes' earlier starts to their present ones. Beyond the notes, it
+// stretches by a factor.
+func (s *passage) warp(before []float64, stretch float64) func(float64) float64 {
+	return func(time float64) float64 {
 		i := sort.SearchFloat64s(before, time)
 		if i == 0 || i == len(before) {
 			i = min(i, len(before)-1)
-			return s.notes[i].Start + (time-before[i])*cmp.Or(timing.Stretch, 1)
+			return s.notes[i].Start + (time-before[i])*stretch
 		}
 		return s.notes[i].Start - (s.notes[i].Start-s.notes[i-1].Start)*(before[i]-time)/(before[i]-before[i-1])
 	}
-	s.moveMarks(move)
+}
+
+// starts returns when each note begins.
+func (s *passage) starts() []float64 {
+	times := make([]float64, len(s.notes))
+	for i, n := range s.notes {
+		times[i] = n.Start
+	}
+	return times
 }
 
 func (s *passage) moveMarks(move func(float64) float64) {
@@ -228,28 +239,36 @@ func (s *passage) changeTempo(rng *rand.Rand) {
 	s.moveMarks(move)
 }
 
-// unmeasure puts a passage in free time: its gaps are scaled at random, or drawn afresh, perhaps with random pitches.
+// unmeasure puts a passage in free time: its gaps are scaled at random, or drawn afresh. The notes' ends and the pedal
+// follow, so that only the timing tells free time from a pulse. Some passages become one line, or get random pitches.
 func (s *passage) unmeasure(rng *rand.Rand) {
+	if line := augment.MelodyOnly(music.Events(s.notes, nil), 1, 2); len(line) > 1 && rng.IntN(3) == 0 {
+		s.notes, s.pedal = line, nil
+	}
 	var onset music.Onset
-	mean, spread := math.Exp(augment.Uniform(rng, -2, 0)), augment.Uniform(rng, 0.4, 0.9)
-	kind, randomPitches := rng.IntN(4), rng.IntN(3) == 0
-	now := 0.0
+	mean, spread := math.Exp(augment.Uniform(rng, -1.8, 0.2)), augment.Uniform(rng, 0.4, 0.9)
+	kind, randomPitches := rng.IntN(5), rng.IntN(4) == 0
+	before, now := s.starts(), 0.0
 	for i := range s.notes {
 		n, last := &s.notes[i], onset.Start
 		if onset.Add(n.Start, music.ChordWindow) && i > 0 {
-			now += [...]float64{
+			now += music.ChordSeconds + [...]float64{
 				mean * rng.ExpFloat64(), mean * augment.Uniform(rng, 0.15, 2),
-				mean * math.Exp(spread*rng.NormFloat64()), (n.Start - last) * math.Exp(spread*rng.NormFloat64()),
+				mean * math.Exp(augment.Uniform(rng, -1.6, 1.2)), mean * math.Exp(spread*rng.NormFloat64()),
+				(n.Start - last) * math.Exp(spread*rng.NormFloat64()),
 			}[kind]
 		}
-		start := now + n.Start - onset.Start
-		n.Start, n.End = start, start+(n.End-n.Start)*math.Exp(0.4*rng.NormFloat64())
+		n.Start = now + n.Start - onset.Start
 		if randomPitches {
-			n.Pitch = music.Pitch(36 + rng.IntN(55))
+			n.Pitch = music.Pitch(48 + rng.IntN(37))
 		}
 	}
-	slices.SortStableFunc(s.notes, byStart)
-	s.pedal, s.beats, s.written, s.free = nil, nil, nil, true
+	move := s.warp(before, 1)
+	for i, n := range s.notes {
+		s.notes[i].End = max(move(n.End), n.Start+0.02)
+	}
+	s.moveMarks(move)
+	s.beats, s.written, s.free = nil, nil, true
 }
 
 func (s *passage) onsets() []inputs.Onset {

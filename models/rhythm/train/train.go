@@ -29,7 +29,7 @@ const (
 	passageOnsets = 144
 	shards        = 2
 	shardPassages = 8
-	freeTimeShare = 0.04 // of the passages
+	freeTimeShare = 0.06 // of the passages
 	fullFitSteps  = 2000 // a shorter training fits the decoder on fewer passages
 )
 

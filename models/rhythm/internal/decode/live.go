@@ -32,6 +32,7 @@ func (m *Mode) NewFilter() *Filter {
 
 // Push takes an onset, which became known at a time. The beats before then must have been taken with Next.
 func (f *Filter) Push(a *Activation, now float64) {
+	f.tracker.settled = f.onsets >= liveMemory/2
 	f.tracker.push(a)
 	f.addOnset(a, f.tracker.gain)
 	coming := f.last + f.seconds

@@ -14,6 +14,10 @@ const (
 	logTicks    = 2.4849 // the natural logarithm of Ticks
 )
 
+// Once live beats have settled, a beat that is barBeats times as long costs barCost nats a second. Otherwise a waltz
+// may turn into one beat to the bar, halfway through.
+const barBeats, barCost = 2.6, 6
+
 // A hypothesis puts each onset so far on a tick, or passes it over. A Kalman filter follows its timing.
 type hypothesis struct {
 	score         float32 // relative to the best
@@ -34,6 +38,8 @@ type tracker struct {
 	time float64
 	best int     // in the beam
 	gain float32 // the best score's rise at the latest onset: a log-likelihood ratio against no pulse
+
+	settled bool // a player has come to rely on the best hypothesis
 
 	next   []hypothesis
 	top    float32                     // the best score in next
@@ -58,6 +64,11 @@ func (t *tracker) push(a *Activation) {
 	likeliest := argmax(a.Tempo[:])
 	for i, logP := range a.Tempo {
 		t.tempo[i] = t.TempoWeight * min(gap, 0.5) * max(logP-a.Tempo[likeliest], -8)
+	}
+	if t.settled {
+		for i := int(TempoPlace(barBeats * t.beam[t.best].period)); i < TempoBins; i++ {
+			t.tempo[i] -= barCost * min(gap, 0.5)
+		}
 	}
 	if len(t.beam) > 0 {
 		other := t.beam[t.best]
