@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -20,23 +21,29 @@ import (
 )
 
 type evalVerb struct {
-	Data  string `arg:"" help:"A table of coded songs, or the Global Jukebox's folder."`
-	Split string `placeholder:"COLUMN" help:"Cross-validate over this column's folds (fold, or five at random)."`
-	Model string `placeholder:"FILE" help:"Score this model on every song."`
-	Seed  uint64 `default:"1" help:"Seed of each fold's training."`
+	Data   string `arg:"" help:"A table of coded songs or the Global Jukebox's folder; with --others, MIDI tunes."`
+	Others string `placeholder:"SET" help:"Score on MIDI: the tunes, and this music that should get no answer."`
+	Split  string `placeholder:"COLUMN" help:"Cross-validate over this column's folds (fold, or five at random)."`
+	Model  string `placeholder:"FILE" help:"Score this model on every song."`
+	Seed   uint64 `default:"1" help:"Seed of each fold's training."`
 	trainingFlags
 }
 
 func (*evalVerb) Help() string {
 	return `With --split all, it scores the bundled model on every song.
+On MIDI, --split is test, another split, all, or source, which trains afresh with sources left out.
 
 Examples:
 
   tutti region eval songs.csv --label village
-  tutti region eval DATA/cantometrics --split society_fold`
+  tutti region eval DATA/cantometrics --split society_fold
+  tutti region eval DATA/world --others DATA/genre --split source`
 }
 
 func (v *evalVerb) Run(ctx context.Context) error {
+	if v.Others != "" {
+		return cli.Monitored(func(m monitor.Monitor) error { return v.evaluateNotes(ctx, m) })
+	}
 	allSongs := strings.EqualFold(v.Split, dataset.All)
 	if v.Model != "" && v.Split != "" && !allSongs {
 		return command.Usage("cross-validation trains its own models, so --model does not go with --split %s", v.Split)
@@ -51,6 +58,30 @@ func (v *evalVerb) Run(ctx context.Context) error {
 		}
 		return v.crossValidate(ctx, m, examples)
 	})
+}
+
+func (v *evalVerb) evaluateNotes(ctx context.Context, m monitor.Monitor) error {
+	model, err := region.Load(v.Model)
+	if err != nil {
+		return err
+	}
+	music, err := train.OpenMusic(v.Data, v.Others)
+	if err != nil {
+		return err
+	}
+	var evaluation *train.NotesEvaluation
+	if strings.EqualFold(v.Split, "source") {
+		evaluation, err = train.LeaveSourcesOut(ctx, m, model, music, v.Seed, newEngine)
+	} else {
+		evaluation, err = train.EvaluateNotes(ctx, m, model, music, cmp.Or(v.Split, dataset.Test), newEngine)
+	}
+	if errors.Is(err, train.ErrNoNotes) {
+		return command.Hint(err, "train it with --tunes and --others, or see its answers with tutti region survey")
+	} else if err != nil {
+		return err
+	}
+	fmt.Print(evaluation.Table())
+	return nil
 }
 
 func (v *evalVerb) evaluate(ctx context.Context, examples []train.Example) error {
@@ -105,7 +136,7 @@ func (v *evalVerb) crossValidate(ctx context.Context, m monitor.Monitor, example
 	return nil
 }
 
-// newEngine serves a model in this process, for tables of state numbers.
+// newEngine serves a model in this process. A table's numbers are states.
 func newEngine(model *region.Model) (*engine.Engine, error) {
 	load := func(sdk.Options) (*sdk.Model, error) { return serve(model, canto.StateNumbers), nil }
 	loaded, err := engine.InProcess(sdk.Plugin{Info: plugin.Info, Load: load}, nil)

@@ -23,29 +23,26 @@ const (
 	maxSongs = 30_000
 )
 
-// noteListener codes MIDI and classifies the coding.
+// noteListener classifies MIDI.
 type noteListener struct {
-	model   *region.Model
+	piece   *region.Session
 	session sdk.Session
-	coder   coder.Coder
-
-	due        float64       // the time of the next prediction; 0 if no rows have come since the last
-	lastCoding *canto.Coding // the input of the latest prediction
+	due     float64 // the time of the next prediction; 0 if no rows have come since the last
 }
 
 func (l *noteListener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	if l.session.Timeline {
 		l.addTimeline(frame, answers)
 	} else {
-		l.coder.Add(frame.Features)
+		l.piece.Add(frame.Features)
 	}
 	if frame.End {
-		answers.Summarise(l.classify(l.code(coder.Whole)))
+		answers.Summarise(l.piece.Predict(coder.Whole))
 	}
 	return nil
 }
 
-// addTimeline predicts at the end of each step that has rows, if the coding has changed. The steps are fixed in time,
+// addTimeline predicts at the end of each step that has rows, if there is something new. The steps are fixed in time,
 // so the size of the frames changes nothing.
 func (l *noteListener) addTimeline(frame *sdk.Frame, answers *sdk.Answers) {
 	step := float64(fileStep)
@@ -64,16 +61,15 @@ func (l *noteListener) addTimeline(frame *sdk.Frame, answers *sdk.Answers) {
 			}
 			l.due = max(math.Ceil(next/step), 1) * step
 		}
-		l.coder.Add(takeUntil(rest, l.due))
+		l.piece.Add(takeUntil(rest, l.due))
 		if l.due > frame.Time && !frame.End {
 			return
 		}
 		if l.session.Live {
-			l.coder.Trim(recentSeconds)
+			l.piece.Trim(recentSeconds)
 		}
-		if coding := l.code(recentSeconds); l.lastCoding == nil || coding != *l.lastCoding {
-			prediction := l.classify(coding)
-			prediction.Time, l.lastCoding = min(l.due, frame.Time), &coding
+		if prediction, changed := l.piece.Update(recentSeconds); changed {
+			prediction.Time = min(l.due, frame.Time)
 			answers.Add(prediction)
 		}
 		l.due = 0
@@ -101,18 +97,6 @@ func takeUntil(all []features.Series, time float64) (taken []*features.Series) {
 		s.Times, s.Values = s.Times[rows:], s.Values[rows*s.Width:]
 	}
 	return taken
-}
-
-func (l *noteListener) code(seconds float64) canto.Coding {
-	sheet := l.coder.Code(seconds)
-	return sheet.Coding()
-}
-
-func (l *noteListener) classify(coding canto.Coding) sdk.Prediction {
-	if coding == (canto.Coding{}) {
-		return sdk.Prediction{Output: region.Output, Abstain: fmt.Sprintf("fewer than %d melody notes", coder.MinNotes)}
-	}
-	return l.model.Predict(coding)
 }
 
 // tableListener answers at the end of a table, since any row may show what its numbers mean.

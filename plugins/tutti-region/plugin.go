@@ -45,7 +45,7 @@ func serve(model *region.Model, numbers canto.Numbers) *sdk.Model {
 			if session.Medium == features.Table {
 				return &tableListener{model: model, numbers: numbers}
 			}
-			return &noteListener{model: model, session: session}
+			return &noteListener{piece: model.NewSession(), session: session}
 		},
 	}
 }

@@ -33,9 +33,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// minuet returns the example tune, played so many times.
-func minuet(times int) ([]music.Event, *music.Grid) {
-	file := must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples/tunes/minuet.mid")))
+// greensleeves returns the example tune, played so many times.
+func greensleeves(times int) ([]music.Event, *music.Grid) {
+	file := must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples/tunes/greensleeves.mid")))
 	var notes []music.Note
 	for i := range times {
 		for _, note := range file.Notes {
@@ -48,7 +48,7 @@ func minuet(times int) ([]music.Event, *music.Grid) {
 
 func TestFrameSizeChangesNoAnswer(t *testing.T) {
 	e := engine.New(must(engine.InProcess(plugin, nil)))
-	events, grid := minuet(5)
+	events, grid := greensleeves(5)
 	arrangement := features.NewArrangement(events, nil)
 	small := engine.Piece{Medium: features.MIDI, Blocks: func(yield func(*engine.Block, error) bool) {
 		for rest := events; len(rest) > 0; {
@@ -118,7 +118,7 @@ func TestEvalEqualsScoringClassify(t *testing.T) {
 // BenchmarkPiece includes the host's features.
 func BenchmarkPiece(b *testing.B) {
 	e := engine.New(must(engine.InProcess(plugin, nil)))
-	events, grid := minuet(10)
+	events, grid := greensleeves(10)
 	for b.Loop() {
 		must(e.Classify(b.Context(), engine.MIDI(events, grid), engine.Options{}))
 	}

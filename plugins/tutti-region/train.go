@@ -12,23 +12,30 @@ import (
 // trainingFlags are shared by train and by eval, which trains for each fold.
 type trainingFlags struct {
 	Label  string    `default:"region" placeholder:"COLUMN" help:"The column to predict (${default})."`
-	Epochs cli.Count `default:"80" help:"Passes over the training songs."`
+	Epochs cli.Count `default:"60" help:"Passes over the training songs."`
 	songFlags
 }
 
 type trainVerb struct {
 	cli.TrainFlags
 	trainingFlags
+	Tunes  string `and:"notes" placeholder:"SET" help:"Also learn from these MIDI tunes, labelled as the songs are."`
+	Others string `and:"notes" placeholder:"SET" help:"With --tunes: MIDI files of music that should get no answer."`
 }
 
 func (*trainVerb) Help() string {
 	return `Examples:
 
   tutti region train songs.csv --label village --out my.weights
-  tutti classify --set region.model=my.weights new.csv`
+  tutti classify --set region.model=my.weights new.csv
+  tutti region train DATA/cantometrics --tunes DATA/world --others DATA/genre --out my.weights`
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
+	inputs := []string{v.Data}
+	if v.Tunes != "" {
+		inputs = append(inputs, v.Tunes, v.Others)
+	}
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
 		examples, err := v.examples(m, v.Data, v.Label)
 		if err != nil {
@@ -39,6 +46,11 @@ func (v *trainVerb) Run(ctx context.Context) error {
 			command.Warn("%v is left out, since it only copies an earlier line", line)
 		}
 		options := train.Options{Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}
+		if v.Tunes != "" {
+			if options.Music, err = train.OpenMusic(v.Tunes, v.Others); err != nil {
+				return nil, err
+			}
+		}
 		return train.Train(ctx, m, examples, options)
-	}, v.Data)
+	}, inputs...)
 }

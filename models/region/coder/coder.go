@@ -15,6 +15,14 @@ import (
 // Features lists what [Coder.Add] needs, in order. A model may list earlier versions of the melody and its phrases.
 var Features = []features.ID{features.Events, features.Melody2, features.Phrases2, features.Beat, features.Grid}
 
+// TuneFeatures are the first of [Features], which are enough for [TuneLines].
+var TuneFeatures = Features[:3]
+
+// TuneLines are the lines that a tune shows whatever its tempo, octave, loudness and accompaniment.
+var TuneLines = []canto.Line{
+	canto.MelodicShape, canto.MelodicForm, canto.PhraseCount, canto.FinalTone, canto.Range, canto.IntervalSize,
+}
+
 const (
 	// MinNotes is the shortest melody that is coded at all.
 	MinNotes = 8
@@ -34,18 +42,17 @@ type Coder struct {
 
 // passage is a stretch of music.
 type passage struct {
-	onsets       []onset
+	onsets       []Onset
 	melody       []features.LineNote
 	phrases      []features.Phrase
 	trackedBeats []features.Pulse
 	grid         []features.GridBeat
 }
 
-// Add takes the next rows of [Features].
+// Add takes the next rows of [Features], or of [TuneFeatures].
 func (c *Coder) Add(series []*features.Series) {
-	events, melody, phrases, beats, grid := series[0], series[1], series[2], series[3], series[4]
+	events, melody, phrases := series[0], series[1], series[2]
 	c.onsets, c.melody = slices.Grow(c.onsets, events.Len()/2), slices.Grow(c.melody, melody.Len())
-	c.trackedBeats, c.grid = slices.Grow(c.trackedBeats, beats.Len()), slices.Grow(c.grid, grid.Len())
 	for i := range events.Len() {
 		c.onsets = c.tracker.add(c.onsets, features.EventAt(events, i))
 	}
@@ -53,6 +60,13 @@ func (c *Coder) Add(series []*features.Series) {
 	for i := range phrases.Len() {
 		c.phrases = append(c.phrases, features.PhraseAt(phrases, i))
 	}
+	if len(series) == len(Features) {
+		c.addBeats(series[3], series[4])
+	}
+}
+
+func (c *Coder) addBeats(beats, grid *features.Series) {
+	c.trackedBeats, c.grid = slices.Grow(c.trackedBeats, beats.Len()), slices.Grow(c.grid, grid.Len())
 	for i := range beats.Len() {
 		if pulse := features.BeatAt(beats, i); c.isPlayingAt(pulse.Time) {
 			c.trackedBeats = append(c.trackedBeats, pulse)
@@ -66,8 +80,8 @@ func (c *Coder) Add(series []*features.Series) {
 }
 
 func (c *Coder) isPlayingAt(time float64) bool {
-	next := sort.Search(len(c.onsets), func(i int) bool { return c.onsets[i].time > time })
-	return next > 0 && time-c.onsets[next-1].time < idleSeconds
+	next := sort.Search(len(c.onsets), func(i int) bool { return c.onsets[i].Time > time })
+	return next > 0 && time-c.onsets[next-1].Time < idleSeconds
 }
 
 // Trim drops all but the latest seconds of playing.
@@ -78,7 +92,7 @@ func (p passage) latest(seconds float64) passage {
 	if len(p.onsets) == 0 {
 		return p
 	}
-	start := p.onsets[len(p.onsets)-1].time - seconds
+	start := p.onsets[len(p.onsets)-1].Time - seconds
 	return passage{
 		onsets:       since(p.onsets, start, onsetTime),
 		melody:       since(p.melody, start, noteTime),
@@ -88,13 +102,19 @@ func (p passage) latest(seconds float64) passage {
 	}
 }
 
-func onsetTime(o *onset) float64 { return o.time }
+func onsetTime(o *Onset) float64 { return o.Time }
 
 func noteTime(note *features.LineNote) float64 { return note.Time }
 
 // since returns the items from a time on. They must be in order of time.
 func since[T any](items []T, start float64, time func(*T) float64) []T {
 	return items[sort.Search(len(items), func(i int) bool { return time(&items[i]) >= start }):]
+}
+
+// Notes returns the melody and the onsets of the latest seconds of playing, or of the [Whole].
+func (c *Coder) Notes(seconds float64) ([]features.LineNote, []Onset) {
+	p := c.latest(seconds)
+	return p.melody, p.onsets
 }
 
 // Code codes the latest seconds of playing, or the [Whole].
@@ -109,9 +129,7 @@ func (c *Coder) Code(seconds float64) (sheet Sheet) {
 		}
 		return sheet
 	}
-	low, high := pitchRange(p.melody)
-	phrases := p.phraseContours()
-	period, similarity := findPeriod(phrases)
+	phrases := p.codeTune(&sheet)
 	beat := p.beat()
 	ornaments, noteRate := p.ornaments()
 
@@ -119,18 +137,35 @@ func (c *Coder) Code(seconds float64) (sheet Sheet) {
 	sheet[canto.Rubato] = beat.rubato()
 	sheet[canto.Rhythm] = p.rhythm(beat)
 	sheet[canto.Tempo] = beat.tempo(noteRate)
-	sheet[canto.MelodicShape] = melodicShape(phrases, period)
-	sheet[canto.MelodicForm] = melodicForm(phrases, period, similarity)
 	sheet[canto.PhraseLength] = phraseLength(phrases)
-	sheet[canto.PhraseCount] = phraseCount(phrases, period)
-	sheet[canto.FinalTone] = finalTone(p.melody, low, high)
-	sheet[canto.Range] = melodicRange(low, high)
-	sheet[canto.IntervalSize] = intervalSize(p.melody)
 	sheet[canto.Embellishment] = embellishment(ornaments, beat.score)
 	sheet[canto.Volume], sheet[canto.Accent] = dynamics(p.melody)
 	sheet[canto.Glissando] = glissando(p.onsets)
 	sheet[canto.Register] = register(p.melody)
 	return sheet
+}
+
+// CodeTune is [Coder.Code] for [TuneLines] alone.
+func (c *Coder) CodeTune(seconds float64) canto.Coding {
+	var sheet Sheet
+	if p := c.latest(seconds); len(p.melody) >= MinNotes {
+		p.codeTune(&sheet)
+	}
+	return sheet.Coding()
+}
+
+// codeTune codes [TuneLines], and returns the phrases that it found.
+func (p *passage) codeTune(sheet *Sheet) []phrase {
+	low, high := pitchRange(p.melody)
+	phrases := p.phraseContours()
+	period, similarity := findPeriod(phrases)
+	sheet[canto.MelodicShape] = melodicShape(phrases, period)
+	sheet[canto.MelodicForm] = melodicForm(phrases, period, similarity)
+	sheet[canto.PhraseCount] = phraseCount(phrases, period)
+	sheet[canto.FinalTone] = finalTone(p.melody, low, high)
+	sheet[canto.Range] = melodicRange(low, high)
+	sheet[canto.IntervalSize] = intervalSize(p.melody)
+	return phrases
 }
 
 // ascendingState quantises a measurement to the states of a line that rise with it. Each limit is where the next state

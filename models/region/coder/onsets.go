@@ -13,10 +13,10 @@ const (
 
 var onsetWindow = music.OnsetWindow{Spread: music.ChordSeconds}
 
-// onset is the notes that begin together, and the keys that are down then.
-type onset struct {
-	time                   float64
-	struck, down           music.PitchSet // the new keys, and all that are down
+// Onset is the notes that begin together, and the keys that are down then.
+type Onset struct {
+	Time                   float64
+	Struck, Down           music.PitchSet // the new keys, and all that are down
 	struckCount, downCount int16          // their numbers, counting a pitch once for each part that plays it
 	bent, slides           bool
 }
@@ -39,11 +39,11 @@ type bendTracker struct {
 }
 
 // add adds an event to the onsets.
-func (t *onsetTracker) add(onsets []onset, e music.Event) []onset {
+func (t *onsetTracker) add(onsets []Onset, e music.Event) []Onset {
 	if e.Drum {
 		return onsets
 	}
-	last := &onset{}
+	last := &Onset{}
 	if len(onsets) > 0 {
 		last = &onsets[len(onsets)-1]
 	}
@@ -51,7 +51,7 @@ func (t *onsetTracker) add(onsets []onset, e music.Event) []onset {
 	switch {
 	case e.Kind == music.NoteOn:
 		if t.current.Add(e.Time, onsetWindow) {
-			onsets = append(onsets, onset{time: e.Time})
+			onsets = append(onsets, Onset{Time: e.Time})
 			last = &onsets[len(onsets)-1]
 		}
 		t.press(last, music.Pitch(e.Number&127))
@@ -68,16 +68,16 @@ func (t *onsetTracker) add(onsets []onset, e music.Event) []onset {
 	return onsets
 }
 
-func (t *onsetTracker) press(o *onset, pitch music.Pitch) {
+func (t *onsetTracker) press(o *Onset, pitch music.Pitch) {
 	t.presses[pitch]++
 	t.downCount++
 	t.down.Put(pitch)
-	o.struck.Put(pitch)
-	o.down, o.downCount = t.down, t.downCount
+	o.Struck.Put(pitch)
+	o.Down, o.downCount = t.down, t.downCount
 	o.struckCount++
 }
 
-func (t *onsetTracker) release(o *onset, pitch music.Pitch, time float64) {
+func (t *onsetTracker) release(o *Onset, pitch music.Pitch, time float64) {
 	if t.presses[pitch] == 0 {
 		return
 	}
@@ -87,11 +87,11 @@ func (t *onsetTracker) release(o *onset, pitch music.Pitch, time float64) {
 		t.down.Remove(pitch)
 	}
 	// A key from an earlier onset that comes up just after this one only overlapped it in legato.
-	older := !o.struck.Has(pitch) || t.down.Has(pitch)
-	if older && o.downCount > o.struckCount && time-o.time < legatoSeconds {
+	older := !o.Struck.Has(pitch) || t.down.Has(pitch)
+	if older && o.downCount > o.struckCount && time-o.Time < legatoSeconds {
 		o.downCount--
 		if !t.down.Has(pitch) {
-			o.down.Remove(pitch)
+			o.Down.Remove(pitch)
 		}
 	}
 }

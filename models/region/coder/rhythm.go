@@ -32,7 +32,7 @@ type beat struct {
 }
 
 func (p *passage) beat() (b beat) {
-	seconds := p.onsets[len(p.onsets)-1].time - p.onsets[0].time
+	seconds := p.onsets[len(p.onsets)-1].Time - p.onsets[0].Time
 	b.written = len(p.grid) >= minBeats/2 && p.grid[len(p.grid)-1].Time-p.grid[0].Time >= seconds/2
 	if b.written {
 		for _, g := range p.grid {
@@ -64,9 +64,9 @@ func (p *passage) isScore() bool {
 	for i, g := range p.grid[:len(p.grid)-1] {
 		next := p.grid[i+1]
 		changes += indicator(next.BPM != g.BPM)
-		for ; len(rest) > 0 && rest[0].time < next.Time; rest = rest[1:] {
+		for ; len(rest) > 0 && rest[0].Time < next.Time; rest = rest[1:] {
 			onsets++
-			exact += indicator(math.Abs(math.Remainder(rest[0].time-g.Time, 60/g.BPM/divisions)) < exactSeconds)
+			exact += indicator(math.Abs(math.Remainder(rest[0].Time-g.Time, 60/g.BPM/divisions)) < exactSeconds)
 		}
 	}
 	return percent(changes, len(p.grid)) < 10 && percent(exact, onsets) >= 85

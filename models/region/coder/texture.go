@@ -6,9 +6,9 @@ import (
 )
 
 // isHarmonic reports whether an interval other than the unison or octave sounds.
-func (o *onset) isHarmonic() bool {
-	low, _ := o.down.Lowest()
-	for pitch := range o.down.All() {
+func (o *Onset) isHarmonic() bool {
+	low, _ := o.Down.Lowest()
+	for pitch := range o.Down.All() {
 		if (pitch-low)%12 != 0 {
 			return true
 		}
@@ -36,8 +36,8 @@ func (p *passage) accompaniment() string {
 	var last music.Pitch
 	melody := p.melody
 	for i := range p.onsets {
-		rest, hasMelody := p.onsets[i].struck, false
-		for ; len(melody) > 0 && melody[0].Time <= p.onsets[i].time+onsetWindow.Spread; melody = melody[1:] {
+		rest, hasMelody := p.onsets[i].Struck, false
+		for ; len(melody) > 0 && melody[0].Time <= p.onsets[i].Time+onsetWindow.Spread; melody = melody[1:] {
 			hasMelody = hasMelody || rest.Has(melody[0].Pitch)
 			rest.Remove(melody[0].Pitch)
 		}
@@ -63,7 +63,7 @@ func (p *passage) accompaniment() string {
 }
 
 // textureOfAllParts codes the texture as if every part were sung.
-func textureOfAllParts(onsets []onset) (organisation, polyphony Finding) {
+func textureOfAllParts(onsets []Onset) (organisation, polyphony Finding) {
 	var harmonic, doubled, trailing int
 	for i := range onsets {
 		switch o := &onsets[i]; {
@@ -99,12 +99,12 @@ func textureOfAllParts(onsets []onset) (organisation, polyphony Finding) {
 }
 
 // partMotion tells the kinds of polyphony apart by how the outer parts move.
-func partMotion(onsets []onset) Finding {
+func partMotion(onsets []Onset) Finding {
 	var steps, topMoves, bottomMoves, together, contrary int
 	var top, bottom music.Pitch
 	for i := range onsets {
-		low, _ := onsets[i].down.Lowest()
-		high, _ := onsets[i].down.Highest()
+		low, _ := onsets[i].Down.Lowest()
+		high, _ := onsets[i].Down.Highest()
 		if low == high {
 			continue
 		}
@@ -131,7 +131,7 @@ func partMotion(onsets []onset) Finding {
 	return coded(state, "%.0f%% of the outer parts' joint moves are contrary", percent(contrary, together))
 }
 
-func glissando(onsets []onset) Finding {
+func glissando(onsets []Onset) Finding {
 	var bent, slides int
 	for i := range onsets {
 		bent += indicator(onsets[i].bent)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/escape"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -58,10 +57,11 @@ type CrossValidation struct {
 	Accuracies        [][]float64 // the network's, by fold and then by line subset
 }
 
-// CrossValidate trains and scores both classifiers on each fold. newEngine serves each network as the plugin does.
+// CrossValidate trains and scores both classifiers on each fold. It is nested, since [Train] chooses its settings on
+// an inner fold of the songs that it is given.
 func CrossValidate(
 	ctx context.Context, m monitor.Monitor, folds []Fold, o Options,
-	newEngine func(*region.Model) (*engine.Engine, error),
+	newEngine NewEngine,
 ) (*CrossValidation, error) {
 	labels := Labels(slices.Concat(folds[0].Train, folds[0].Test))
 	cv := &CrossValidation{Network: NewEvaluation(labels), Baseline: NewEvaluation(labels)}

@@ -1,4 +1,4 @@
-// Package train trains the region model on coded songs, and evaluates it.
+// Package train trains the region model on coded songs and on tunes, and evaluates it.
 package train
 
 import (
@@ -10,24 +10,25 @@ import (
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
+	"github.com/tutti-midi/tutti/models/region"
 	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
 	"github.com/tutti-midi/tutti/models/region/coder"
 	"github.com/tutti-midi/tutti/models/region/internal/network"
 )
 
 const (
-	hiddenUnits = 768
+	hiddenUnits = 384
 	shardSize   = 64 // examples; a batch has two shards
 	minSteps    = 200
 	peakRate    = 0.008
 	weightDecay = 0.4
-	dropoutRate = 0.55
+	dropoutRate = 0.45
 
 	coarseLossWeight = 0.5 // of each classification head but the finest
 	placeLossWeight  = 2
 
-	calibrationFolds = 5 // one song in so many is held out for temperature scaling
-	minSongs         = 4 * calibrationFolds
+	innerFolds = 5 // one song in so many is held out to choose settings on
+	minSongs   = 4 * innerFolds
 )
 
 // subclassColumns divide a label's songs, from coarse to fine. Each one that a table has gets a classification head.
@@ -38,6 +39,7 @@ type Options struct {
 	Epochs     int
 	Seed       uint64
 	Checkpoint string
+	Music      *Music // if set, a model for notes is trained too
 }
 
 // encodedExample is an [Example] with its targets as numbers.
@@ -48,11 +50,17 @@ type encodedExample struct {
 }
 
 // Train returns the weights file of a model for the examples' labels. A first network is trained without a fifth of
-// the songs, on which the temperatures are fitted. The network that is kept is then trained on them all.
+// the songs. That inner fold chooses the prototypes' settings, the shares in the ensemble and the temperatures. The
+// model that is kept is then trained on all the songs.
 func Train(ctx context.Context, m monitor.Monitor, examples []Example, o Options) ([]byte, error) {
 	config := &network.Config{Labels: Labels(examples), Hidden: hiddenUnits}
 	if len(config.Labels) < 2 || len(examples) < minSongs {
 		return nil, fmt.Errorf("training needs at least two labels and %d songs", minSongs)
+	}
+	if o.Music != nil {
+		if _, err := o.Music.labels(config.Labels); err != nil {
+			return nil, err
+		}
 	}
 	config.Lines, _ = LearnableLines(examples)
 	config.Places = centroids(examples, config.Labels)
@@ -60,17 +68,73 @@ func Train(ctx context.Context, m monitor.Monitor, examples []Example, o Options
 	random := rand.New(rand.NewPCG(o.Seed, 0))
 	random.Shuffle(len(encoded), func(i, j int) { encoded[i], encoded[j] = encoded[j], encoded[i] })
 
-	heldOut := len(encoded) / calibrationFolds
+	heldOut := len(encoded) / innerFolds
+	if finest := len(config.Heads) - 1; finest > 0 {
+		encoded = wholeClassesFirst(encoded, finest, len(config.Heads[finest]), heldOut/2, random)
+	}
 	params, err := fit(ctx, &monitor.Silent{}, config, encoded[heldOut:], Options{Epochs: o.Epochs, Seed: o.Seed})
 	if err != nil {
 		return nil, err
 	}
-	fitTemperatures(network.New(params.Share(), config), encoded[:heldOut], random)
-	m.Log(fmt.Sprintf("%s: temperatures %.2f for %d lines", network.Kind, config.Temperatures, network.CalibratedSizes))
+	chosen, settings := *config, (*prototypeSettings)(nil)
+	if len(config.Heads) > 1 {
+		n := network.New(params.Share(), config)
+		if settings, err = choosePrototypes(ctx, n, encoded[heldOut:], encoded[:heldOut]); err != nil {
+			return nil, err
+		}
+		m.Log(fmt.Sprintf("%s: %v", network.Kind, settings))
+		if chosen.Prototypes, err = settings.fit(params, *config, encoded[heldOut:]); err != nil {
+			return nil, err
+		}
+	}
+	fitTemperatures(network.New(params.Share(), &chosen), encoded[:heldOut], random)
+	m.Log(fmt.Sprintf("%s: temperatures %.2f for %d lines", network.Kind, chosen.Temperatures, network.CalibratedSizes))
+
 	if params, err = fit(ctx, m, config, encoded, o); err != nil {
 		return nil, err
 	}
-	return nn.Encode(params, nn.Header{Kind: network.Kind, Features: coder.Features, Half: true, Meta: config})
+	if settings != nil {
+		if chosen.Prototypes, err = settings.fit(params, *config, encoded); err != nil {
+			return nil, err
+		}
+	}
+	weights, err := encodeWeights(params, &chosen)
+	if err != nil || o.Music == nil {
+		return weights, err
+	}
+	coded, err := region.Decode(weights)
+	if err != nil {
+		return nil, err
+	}
+	if chosen.Notes, err = trainNotes(ctx, m, params, coded, o.Music, o.Seed); err != nil {
+		return nil, err
+	}
+	return encodeWeights(params, &chosen)
+}
+
+// wholeClassesFirst moves random classes of a head to the front, up to a number of songs. So the inner fold has songs
+// of societies that training lacks, as well as of those that it knows.
+func wholeClassesFirst(examples []encodedExample, head, classes, songs int, random *rand.Rand) []encodedExample {
+	sizes, ranks := make([]int, classes), slices.Repeat([]int{1}, classes)
+	for _, example := range examples {
+		sizes[example.classes[head]]++
+	}
+	for _, class := range random.Perm(classes) {
+		if sizes[class] <= songs {
+			songs, ranks[class] = songs-sizes[class], 0
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(examples), func(a, b encodedExample) int {
+		return ranks[a.classes[head]] - ranks[b.classes[head]]
+	})
+}
+
+func encodeWeights(params *nn.Params, config *network.Config) ([]byte, error) {
+	header := nn.Header{Kind: network.Kind, Features: coder.Features, Half: true, Meta: config}
+	if config.Notes != nil {
+		header.Features = coder.TuneFeatures
+	}
+	return nn.Encode(params, header)
 }
 
 // LearnableLines returns the lines to train on: those that some song has. A line that equals an earlier one in 97% of

@@ -31,11 +31,17 @@ var StateVectors = sync.OnceValue(func() nn.Matrix {
 	return vectors
 })
 
-// encode sets the inputs for a coding. A coded line gives the sum of its states' vectors less the mean, and any other
-// gives zeros. The inputs are then scaled so that their norm does not grow with the number of coded lines.
+// encode sets the network's inputs for a coding. They are scaled so that their norm does not grow with the number of
+// coded lines.
 func encode(inputs []float32, coding *canto.Coding, mean []float32) {
+	coded := centre(inputs, coding, mean)
+	kernel.Affine(inputs, float32(math.Sqrt(canto.LineCount/float64(max(coded, 3)))), inputs, 0)
+}
+
+// centre gives a coded line the sum of its states' vectors less the mean, and any other zeros. It counts the former.
+func centre(inputs []float32, coding *canto.Coding, mean []float32) (coded int) {
 	clear(inputs)
-	vectors, coded := StateVectors(), 0
+	vectors := StateVectors()
 	for line := range canto.Lines {
 		if coding[line] == 0 {
 			continue
@@ -52,5 +58,5 @@ func encode(inputs []float32, coding *canto.Coding, mean []float32) {
 			}
 		}
 	}
-	kernel.Affine(inputs, float32(math.Sqrt(canto.LineCount/float64(max(coded, 3)))), inputs, 0)
+	return coded
 }

@@ -1,4 +1,4 @@
-// Package network is the region model's multilayer perceptron, which inference and training share.
+// Package network has the region model's classifiers, which inference and training share.
 package network
 
 import (
@@ -26,12 +26,18 @@ type Config struct {
 	// Heads has, for each classification head, the label that each of its classes belongs to.
 	Heads        [][]int                       `json:"levels"`
 	Temperatures [len(CalibratedSizes)]float32 `json:"temperatures"`
+
+	Prototypes *PrototypeConfig `json:"prototypes,omitempty"` // nil if the songs had no finer classes
+	Notes      *NotesConfig     `json:"notes,omitempty"`      // nil if it was trained on no tunes
 }
 
 // IsValid reports whether the fields agree with each other and with the code book.
 func (c *Config) IsValid() bool {
 	badLabel := func(label int) bool { return label < 0 || label >= len(c.Labels) }
 	badLine := func(line canto.Line) bool { return line < 1 || line > canto.LineCount }
+	if c.Notes != nil && !c.Notes.isValid(len(c.Labels)) {
+		return false
+	}
 	return len(c.Heads) > 0 && len(c.Heads[0]) == len(c.Labels) && slices.Min(c.Temperatures[:]) > 0 &&
 		!slices.ContainsFunc(slices.Concat(c.Heads...), badLabel) && !slices.ContainsFunc(c.Lines, badLine)
 }
@@ -47,12 +53,13 @@ func (c *Config) Temperature(lines int) float32 {
 // Network has one hidden layer and a hierarchy of classification heads: the first over the labels, and the others
 // over finer classes within them, such as societies. The finer heads keep a region's many styles apart.
 type Network struct {
-	Config    *Config
-	InputMean *nn.Param // over the training songs
-	Hidden    *nn.Dense
-	Dropout   nn.Dropout
-	Heads     []*nn.Dense
-	PlaceHead *nn.Dense // regresses the society's position, as an auxiliary task in training
+	Config     *Config
+	InputMean  *nn.Param // over the training songs
+	Hidden     *nn.Dense
+	Dropout    nn.Dropout
+	Heads      []*nn.Dense
+	PlaceHead  *nn.Dense   // regresses the society's position, as an auxiliary task in training
+	Prototypes *Prototypes // further members of the ensemble, or nil
 
 	inputs nn.Matrix
 }
@@ -68,6 +75,9 @@ func New(p *nn.Params, c *Config) *Network {
 	for i, classes := range c.Heads {
 		width := (len(classes) + 15) / 16 * 16 // padded for the vector kernels
 		n.Heads = append(n.Heads, nn.NewDense(p, "level"+strconv.Itoa(i), c.Hidden, width, nn.Linear))
+	}
+	if c.Prototypes != nil {
+		n.Prototypes = NewPrototypes(p, c)
 	}
 	return n
 }
@@ -93,7 +103,11 @@ func (n *Network) Logits(coding canto.Coding) []float32 {
 			sums[label] += probabilities[class]
 		}
 	}
-	kernel.Affine(sums, 1/float32(len(n.Heads)), sums, 1e-9)
+	kernel.Affine(sums, 1/float32(len(n.Heads)), sums, 0)
+	if n.Prototypes != nil {
+		n.Prototypes.mix(sums, coding, n.InputMean.Value.Data)
+	}
+	kernel.Affine(sums, 1, sums, 1e-9)
 	kernel.Log(sums, sums)
 	return sums
 }
