@@ -43,7 +43,7 @@ cross: ## vet for macOS and Windows, and test inference on arm64; needs qemu-aar
 	GOOS=windows GOARCH=amd64 $(GO) vet $(PACKAGES)
 	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./models/nn/...
 	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
-		./models/chord ./models/melody ./models/style ./models/emotion/... ./plugins/tutti-region
+		./models/chord ./models/melody ./models/style ./models/emotion/... ./models/region ./plugins/tutti-region
 
 bench: build $(PEERS)/node_modules/tonal ## time everything beside its peer; PARTS picks some
 	$(PEERS)/bin/python -B examples/bench/bench.py $(DATA) $(PARTS)

@@ -112,9 +112,11 @@ func (s *Session) Update(seconds float64) (prediction sdk.Prediction, changed bo
 	if len(melody) > 0 {
 		t.lastTime = melody[len(melody)-1].Time
 	}
-	threshold := s.model.config.Notes.Threshold * hysteresis
-	if !first && t.abstain == "" {
-		threshold = s.model.config.Notes.Threshold / hysteresis
+	threshold := s.model.config.Notes.Threshold
+	if first || t.abstain != "" {
+		threshold = min(threshold*hysteresis, (1+threshold)/2) // a score is at most 1
+	} else {
+		threshold /= hysteresis
 	}
 	prediction = s.classifyNotes(seconds, threshold, t)
 	changed, t.abstain = prediction.Abstain == "" || prediction.Abstain != t.abstain, prediction.Abstain

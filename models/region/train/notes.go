@@ -205,7 +205,8 @@ func (t *notesTrainer) calibrate(ctx context.Context, pieces []piece, folds map[
 	return nil
 }
 
-// fitThreshold sets the threshold of rejection by cross-validation over works, on whole tunes.
+// fitThreshold sets the threshold of rejection by cross-validation over works, on whole tunes. It is at most a half,
+// so that what is probably traditional is never rejected.
 func (t *notesTrainer) fitThreshold(ctx context.Context, pieces []piece) error {
 	var scores []float32
 	for fold := range uint32(workFolds) {
@@ -220,12 +221,12 @@ func (t *notesTrainer) fitThreshold(ctx context.Context, pieces []piece) error {
 		for _, p := range heldOut {
 			if p.isTune && len(p.excerpts) > 0 {
 				values := p.excerpts[0].values
-				scores = append(scores,
-					melody.Probabilities(values)[network.Traditional]*texture.Probabilities(values)[network.Traditional])
+				score := melody.Probabilities(values)[network.Traditional]
+				scores = append(scores, score*texture.Probabilities(values)[network.Traditional])
 			}
 		}
 	}
 	slices.Sort(scores)
-	t.config.Threshold = scores[int((1-keptShare)*float64(len(scores)))]
+	t.config.Threshold = min(scores[int((1-keptShare)*float64(len(scores)))], 0.5)
 	return nil
 }
