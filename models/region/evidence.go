@@ -9,7 +9,6 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/nn"
-	"github.com/tutti-midi/tutti/models/nn/kernel"
 	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
 	"github.com/tutti-midi/tutti/models/region/internal/descriptor"
 	"github.com/tutti-midi/tutti/models/region/internal/network"
@@ -35,17 +34,19 @@ func (m *Model) weighLines(coding canto.Coding, label int) []lineWeight {
 		batch[i][line] = 0
 	}
 	outputs := n.Heads[0].Forward(n.Embed(batch, nil))
-	logOdds := func(i int) float64 {
-		logits := outputs.Row(i)[:len(n.Config.Labels)]
-		own := float64(logits[label])
-		logits[label] = float32(math.Inf(-1))
-		return own - nn.Softmax(logits, logits, 1) // Softmax returns the log-sum-exp of the other labels
-	}
-	weights, unmasked := make([]lineWeight, len(lines)), logOdds(len(lines))
+	oddsOf := func(i int) float64 { return logOdds(outputs.Row(i)[:len(n.Config.Labels)], label) }
+	weights, unmasked := make([]lineWeight, len(lines)), oddsOf(len(lines))
 	for i, line := range lines {
-		weights[i] = lineWeight{line, unmasked - logOdds(i)}
+		weights[i] = lineWeight{line, unmasked - oddsOf(i)}
 	}
 	return weights
+}
+
+// logOdds returns those of a class against the others. It overwrites the logits.
+func logOdds(logits []float32, class int) float64 {
+	own := float64(logits[class])
+	logits[class] = float32(math.Inf(-1))
+	return own - nn.Softmax(logits, logits, 1) // Softmax returns the log-sum-exp
 }
 
 func cite(text string, weight float64) sdk.Evidence {
@@ -72,18 +73,23 @@ func tuneEvidence(weights []lineWeight, coding canto.Coding, scale float32) (all
 	return all
 }
 
-// featureEvidence names the features that lie at least a standard deviation from the mean tune's. A weight is the
-// feature's term in the log odds of the class, to first order.
+// featureEvidence names the features that lie at least a standard deviation from the mean tune's. A weight is how far
+// the class's log odds fall when that feature is set to its mean. A feature speaks for a class only if the class's
+// tunes lean the same way, and against it only if they do not: correlated features can have weights of either sign.
 func featureEvidence(
-	regions *network.Classifier, values []float32, mainNote music.PitchClass, logits []float32, class int,
+	regions *network.Classifier, values []float32, mainNote music.PitchClass, class int,
 ) (all []sdk.Evidence) {
-	rivals := slices.Clone(logits)
-	rivals[class] = float32(math.Inf(-1))
-	nn.Softmax(rivals, rivals, 1)
-	for i, input := range regions.Standardise(values).Data {
+	unmasked, masked := logOdds(regions.Logits(values).Data, class), slices.Clone(values)
+	for i, input := range slices.Clone(regions.Standardise(values).Data) {
 		text := descriptor.All[i].Words(input, mainNote)
-		if weights := regions.Output.W.Value.Row(i); text != "" {
-			all = append(all, cite(text, float64(input*(weights[class]-kernel.Dot(weights, rivals)))))
+		if text == "" {
+			continue
+		}
+		masked[i] = regions.Mean.Value.Data[i]
+		weight := unmasked - logOdds(regions.Logits(masked).Data, class)
+		masked[i] = values[i]
+		if isTypical := input*regions.ClassMeans.Value.Row(class)[i] > 0; isTypical == (weight > 0) {
+			all = append(all, cite(text, weight))
 		}
 	}
 	return all

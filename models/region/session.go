@@ -6,6 +6,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
 	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
 	"github.com/tutti-midi/tutti/models/region/coder"
@@ -25,7 +26,7 @@ const (
 
 const (
 	keptPerNote = 0.85 // of a timeline's moving averages
-	// A timeline starts to answer at so many times the threshold of rejection, and stops at that fraction of it.
+	// A timeline starts to answer at so many times the threshold of rejection, and stops at the threshold.
 	hysteresis = 2
 )
 
@@ -51,9 +52,9 @@ type timeline struct {
 	lastTime float64      // of the melody's latest note
 	abstain  string
 
-	// Exponential moving averages: of the regions' logits, and of the rejection networks' probabilities.
-	logits, melody, texture []float32
-	keep                    float32 // the share of them that the present update keeps
+	// Exponential moving averages of the three networks' logits.
+	regions, melody, texture []float32
+	keep                     float32 // the share of them that the present update keeps
 }
 
 // smooth moves an average towards some values, and sets those to the average.
@@ -115,8 +116,6 @@ func (s *Session) Update(seconds float64) (prediction sdk.Prediction, changed bo
 	threshold := s.model.config.Notes.Threshold
 	if first || t.abstain != "" {
 		threshold = min(threshold*hysteresis, (1+threshold)/2) // a score is at most 1
-	} else {
-		threshold /= hysteresis
 	}
 	prediction = s.classifyNotes(seconds, threshold, t)
 	changed, t.abstain = prediction.Abstain == "" || prediction.Abstain != t.abstain, prediction.Abstain
@@ -142,17 +141,23 @@ func (s *Session) classifyNotes(seconds float64, threshold float32, t *timeline)
 	}
 	config := s.model.config.Notes
 	values, mainNote := descriptor.Measure(melody, onsets)
-	if reason := s.rejection(values, threshold, t); reason != "" {
-		t.logits = nil
-		return sdk.Prediction{Output: Output, Abstain: reason}
+	ofMelody, ofTexture := s.notes.Melody.Logits(values).Data, s.notes.Texture.Logits(values).Data
+	t.smooth(&t.melody, ofMelody)
+	t.smooth(&t.texture, ofTexture)
+	nn.Softmax(ofMelody, ofMelody, 1)
+	nn.Softmax(ofTexture, ofTexture, 1)
+	traditional := ofMelody[network.Traditional] * ofTexture[network.Traditional]
+	if traditional < threshold {
+		t.regions = nil
+		return sdk.Prediction{Output: Output, Abstain: rejectionReason(ofMelody, ofTexture)}
 	}
 	if coding := s.coder.CodeTune(seconds); s.coded == nil || coding != s.coding {
 		s.coding, s.coded, s.codedEvidence = coding, s.model.LogProbabilities(coding), nil
 	}
 	logits := config.Prior(s.coded)
 	kernel.Add(logits, logits, s.notes.Regions.Logits(values).Data)
-	t.smooth(&t.logits, logits)
-	probabilities := config.Probabilities(logits, s.coded)
+	t.smooth(&t.regions, logits)
+	probabilities := config.Probabilities(logits, s.coded, traditional)
 	best := slices.Index(probabilities, slices.Max(probabilities))
 	if s.codedEvidence == nil || best != s.codedLabel {
 		s.codedLabel, s.codedEvidence = best, s.model.weighLines(s.coding, best)
@@ -160,7 +165,7 @@ func (s *Session) classifyNotes(seconds float64, threshold float32, t *timeline)
 
 	prediction := sdk.Prediction{Output: Output, Label: s.model.config.Labels[best], Probabilities: probabilities}
 	if class := config.Class(best); class < len(config.Learnt) {
-		measured := featureEvidence(s.notes.Regions, values, mainNote, logits, class)
+		measured := featureEvidence(s.notes.Regions, values, mainNote, class)
 		prediction.Evidence = joinEvidence(measured, tuneEvidence(s.codedEvidence, s.coding, config.CodingWeight))
 		prediction.Remark = learntRemark
 	} else {
@@ -169,14 +174,9 @@ func (s *Session) classifyNotes(seconds float64, threshold float32, t *timeline)
 	return prediction
 }
 
-// rejection is out-of-distribution rejection. It returns why the music gets no region, or "".
-func (s *Session) rejection(values []float32, threshold float32, t *timeline) string {
-	melody, texture := s.notes.Melody.Probabilities(values), s.notes.Texture.Probabilities(values)
-	t.smooth(&t.melody, melody)
-	t.smooth(&t.texture, texture)
+// rejectionReason says why music is out of distribution, given the two rejection networks' probabilities.
+func rejectionReason(melody, texture []float32) string {
 	switch {
-	case melody[network.Traditional]*texture[network.Traditional] >= threshold:
-		return ""
 	case melody[network.Exercise] > max(texture[network.Composed], melody[network.Composed]):
 		return exercise
 	case texture[network.Composed] > 0.5:

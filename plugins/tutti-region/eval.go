@@ -21,11 +21,12 @@ import (
 )
 
 type evalVerb struct {
-	Data   string `arg:"" help:"A table of coded songs or the Global Jukebox's folder; with --others, MIDI tunes."`
-	Others string `placeholder:"SET" help:"Score on MIDI: the tunes, and this music that should get no answer."`
-	Split  string `placeholder:"COLUMN" help:"Cross-validate over this column's folds (fold, or five at random)."`
-	Model  string `placeholder:"FILE" help:"Score this model on every song."`
-	Seed   uint64 `default:"1" help:"Seed of each fold's training."`
+	Data     string `arg:"" help:"A table of coded songs or the Global Jukebox's folder; with --others, MIDI tunes."`
+	Others   string `placeholder:"SET" help:"Score on MIDI: the tunes, and this music that should get no answer."`
+	Melodies string `placeholder:"SET" help:"With --split source: the melody corpus, to train on too."`
+	Split    string `placeholder:"COLUMN" help:"Cross-validate over this column's folds (fold, or five at random)."`
+	Model    string `placeholder:"FILE" help:"Score this model on every song."`
+	Seed     uint64 `default:"1" help:"Seed of each fold's training."`
 	trainingFlags
 }
 
@@ -41,6 +42,9 @@ Examples:
 }
 
 func (v *evalVerb) Run(ctx context.Context) error {
+	if v.Melodies != "" && (v.Others == "" || !strings.EqualFold(v.Split, "source")) {
+		return command.Usage("--melodies needs --others and --split source")
+	}
 	if v.Others != "" {
 		return cli.Monitored(func(m monitor.Monitor) error { return v.evaluateNotes(ctx, m) })
 	}
@@ -65,7 +69,7 @@ func (v *evalVerb) evaluateNotes(ctx context.Context, m monitor.Monitor) error {
 	if err != nil {
 		return err
 	}
-	music, err := train.OpenMusic(v.Data, v.Others)
+	music, err := train.OpenMusic(v.Data, v.Others, v.Melodies)
 	if err != nil {
 		return err
 	}

@@ -19,8 +19,9 @@ type trainingFlags struct {
 type trainVerb struct {
 	cli.TrainFlags
 	trainingFlags
-	Tunes  string `and:"notes" placeholder:"SET" help:"Also learn from these MIDI tunes, labelled as the songs are."`
-	Others string `and:"notes" placeholder:"SET" help:"With --tunes: MIDI files of music that should get no answer."`
+	Tunes    string `and:"notes" placeholder:"SET" help:"Also learn from these MIDI tunes, labelled as the songs are."`
+	Others   string `and:"notes" placeholder:"SET" help:"With --tunes: MIDI files of music that should get no answer."`
+	Melodies string `placeholder:"SET" help:"With --tunes: the melody corpus, for more tunes of its regions."`
 }
 
 func (*trainVerb) Help() string {
@@ -36,6 +37,12 @@ func (v *trainVerb) Run(ctx context.Context) error {
 	if v.Tunes != "" {
 		inputs = append(inputs, v.Tunes, v.Others)
 	}
+	if v.Melodies != "" {
+		if v.Tunes == "" {
+			return command.Usage("--melodies needs --tunes and --others")
+		}
+		inputs = append(inputs, v.Melodies)
+	}
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
 		examples, err := v.examples(m, v.Data, v.Label)
 		if err != nil {
@@ -47,7 +54,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		}
 		options := train.Options{Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}
 		if v.Tunes != "" {
-			if options.Music, err = train.OpenMusic(v.Tunes, v.Others); err != nil {
+			if options.Music, err = train.OpenMusic(v.Tunes, v.Others, v.Melodies); err != nil {
 				return nil, err
 			}
 		}

@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"math"
-	"slices"
 	"sort"
 
 	"github.com/tutti-midi/tutti/models/nn"
@@ -38,9 +37,6 @@ func (r recipe) fit(
 	params := nn.NewParams(seed)
 	c := r.build(params, config)
 	setStandardisation(c, samples)
-	if c.Hidden == nil {
-		clear(c.Output.W.Value.Data)
-	}
 	cumulative := r.cumulativeWeights(samples)
 	trainer := nn.Trainer{
 		Name: network.Kind, Seed: seed, Steps: r.steps, Schedule: nn.Schedule{Peak: 0.005, WarmUp: 0.05, Fall: 0.8},
@@ -49,6 +45,7 @@ func (r recipe) fit(
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return err
 	}
+	setClassMeans(c, samples, cumulative)
 	for _, param := range params.All() {
 		copy(into.Add(param.Name, param.Value.Rows, param.Value.Cols, nil).Value.Data, param.Value.Data)
 	}
@@ -69,7 +66,18 @@ func setStandardisation(c *network.Classifier, samples []sample) {
 	}
 }
 
-// cumulativeWeights returns the running sum of the samples' chances of being drawn.
+// setClassMeans weighs each sample as training does.
+func setClassMeans(c *network.Classifier, samples []sample, cumulative []float64) {
+	means := c.ClassMeans.Value
+	totals, before := make([]float32, means.Rows), 0.0
+	for i, s := range samples {
+		weight := float32(cumulative[i] - before)
+		totals[s.class], before = totals[s.class]+weight, cumulative[i]
+		kernel.Blend(means.Row(s.class), 1-weight/totals[s.class], weight/totals[s.class], c.Standardise(s.values).Data)
+	}
+}
+
+// cumulativeWeights returns the running sum of the samples' probabilities of being drawn.
 func (r recipe) cumulativeWeights(samples []sample) []float64 {
 	type group struct {
 		class  int
@@ -94,7 +102,6 @@ func (r recipe) cumulativeWeights(samples []sample) []float64 {
 
 func (r recipe) newShard(c *network.Classifier, samples []sample, cumulative []float64) nn.Shard {
 	batch, values, classes := make([]*sample, shardSize), make([][]float32, shardSize), make([]int, shardSize)
-	layers := slices.DeleteFunc([]*nn.Dense{c.Hidden, c.Output}, func(layer *nn.Dense) bool { return layer == nil })
 	var grad nn.Matrix
 	return func(b nn.Batch) (loss, count float64) {
 		for i := range batch {
@@ -108,12 +115,8 @@ func (r recipe) newShard(c *network.Classifier, samples []sample, cumulative []f
 			}
 		}
 		loss = nn.CrossEntropy{}.Loss(&grad, logits, classes)
-		if c.Hidden == nil {
-			c.Output.Learn(grad)
-		} else {
-			c.Hidden.Learn(c.Output.Backward(grad))
-		}
-		for depth, layer := range layers {
+		c.Hidden.Learn(c.Output.Backward(grad))
+		for depth, layer := range []*nn.Dense{c.Hidden, c.Output} {
 			for row := range layer.W.Value.Rows {
 				penalty, weights := r.penalty*shardSize, layer.W.Value.Row(row)
 				if depth == 0 && descriptor.All[c.First+row].Kind == descriptor.Rhythm {

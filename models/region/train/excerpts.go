@@ -10,7 +10,6 @@ import (
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/augment"
-	"github.com/tutti-midi/tutti/models/exercise"
 	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
 	"github.com/tutti-midi/tutti/models/region/coder"
 	"github.com/tutti-midi/tutti/models/region/internal/descriptor"
@@ -40,10 +39,11 @@ const (
 	thinned     // to its outer parts
 	chordsAlone // of an accompaniment, with no tune
 	shuffled
+	looped
 )
 
 // isExercise reports whether nothing is left of the tune.
-func (t treatment) isExercise() bool { return t == chordsAlone || t == shuffled }
+func (t treatment) isExercise() bool { return t >= chordsAlone }
 
 // An excerpt is the inputs that some notes give.
 type excerpt struct {
@@ -118,6 +118,8 @@ func vary(notes []music.Note, isLine, isTune bool, i int, rng *rand.Rand) (treat
 		t, part = chordsAlone, variant.Chords(notes[:min(len(notes), maxExcerpt)], rng)
 	case isLine && i == 3:
 		t, part = shuffled, variant.Shuffled(part, rng)
+	case isLine && i == 6:
+		t, part = looped, variant.Looped(part, rng)
 	case !isLine && !isTune && i%3 == 1:
 		t, part = thinned, variant.OuterParts(part)
 	case !isLine && i%3 == 2:
@@ -133,38 +135,6 @@ func vary(notes []music.Note, isLine, isTune bool, i int, rng *rand.Rand) (treat
 		part = variant.Played(part, rng)
 	}
 	return t, part
-}
-
-// exerciseExcerpts returns generated scales, studies, loops and random notes, as written, played or sung.
-func exerciseExcerpts(count int, rng *rand.Rand) (excerpts []excerpt) {
-	generators := append(exercise.Generators[:], exercise.Scales, exercise.Scales, fiveFingers) // most like tunes
-	for i := range count {
-		generate := generators[i%len(generators)]
-		t, notes := whole, variant.Excerpt(generate(rng), minExcerpt, maxExcerpt, rng)
-		if variant.IsLine(notes) && rng.IntN(3) == 0 {
-			notes = variant.InRhythm(notes, rng)
-		}
-		switch draw := rng.IntN(4); {
-		case draw == 0 && variant.IsLine(notes):
-			t, notes = sung, variant.Sung(notes, rng)
-		case draw < 3:
-			t, notes = played, variant.Played(notes, rng)
-		}
-		excerpts = measure(excerpts, t, music.Events(notes, nil), false)
-	}
-	return excerpts
-}
-
-// fiveFingers runs up and down four to six notes of a major scale, from any degree.
-func fiveFingers(rng *rand.Rand) (notes []music.Note) {
-	scale := []music.Pitch{60, 62, 64, 65, 67, 69, 71, 72, 74, 76, 77, 79}[rng.IntN(7):]
-	height, beat := 3+rng.IntN(3), augment.Uniform(rng, 0.15, 0.5)
-	for i := range minExcerpt + rng.IntN(3*minExcerpt) {
-		step, start := i%(2*height), beat*float64(i)
-		pitch := scale[min(step, 2*height-step)]
-		notes = append(notes, music.Note{Start: start, End: start + 0.9*beat, Pitch: pitch, Velocity: 80})
-	}
-	return notes
 }
 
 // fileRandom returns a source that depends on a seed and a path alone, and so not on the order of the work.

@@ -30,10 +30,13 @@ var genreRegions = map[string]string{"hymn": "Europe"}
 type Music struct {
 	Tunes  []*dataset.Item // traditional, and labelled with their regions
 	Others []*dataset.Item // to be given no region; any label is a genre
+	// Melodies are more tunes from a melody corpus. They are only learnt from, and never scored.
+	Melodies []*dataset.Item
 }
 
-// OpenMusic opens both data sets. A piece of folk music that is in both is kept as a tune.
-func OpenMusic(tunesPath, othersPath string) (*Music, error) {
+// OpenMusic opens the data sets, of which the melodies may be "". A piece of folk music that is in several is kept
+// once.
+func OpenMusic(tunesPath, othersPath, melodiesPath string) (*Music, error) {
 	tunes, err := dataset.Open(tunesPath)
 	if err != nil {
 		return nil, err
@@ -49,17 +52,25 @@ func OpenMusic(tunesPath, othersPath string) (*Music, error) {
 	for _, item := range tunes.Items {
 		known[item.Path] = true
 	}
-	return &Music{
-		dataset.Filter(tunes.Items, func(item *dataset.Item) bool { return item.IsMIDI() && labelOf(item) != "" }),
-		dataset.Filter(others.Items, func(item *dataset.Item) bool {
+	music := &Music{
+		Tunes: dataset.Filter(tunes.Items, func(item *dataset.Item) bool {
+			return item.IsMIDI() && labelOf(item) != ""
+		}),
+		Others: dataset.Filter(others.Items, func(item *dataset.Item) bool {
 			return item.IsMIDI() && (!isFolk(item) || !known[item.Path])
 		}),
-	}, nil
+	}
+	if melodiesPath != "" {
+		music.Melodies, err = openMelodies(melodiesPath, slices.Concat(music.Tunes, music.Others))
+	}
+	return music, err
 }
 
-// filter keeps the items of both sets that pass a test.
+// filter keeps the items of each set that pass a test.
 func (music *Music) filter(keep func(*dataset.Item) bool) *Music {
-	return &Music{dataset.Filter(music.Tunes, keep), dataset.Filter(music.Others, keep)}
+	return &Music{
+		dataset.Filter(music.Tunes, keep), dataset.Filter(music.Others, keep), dataset.Filter(music.Melodies, keep),
+	}
 }
 
 func labelOf(item *dataset.Item) string { return item.Get(dataset.LabelColumn) }
@@ -74,6 +85,7 @@ func isForTraining(item *dataset.Item) bool {
 func sourceOf(item *dataset.Item) string { return cmp.Or(item.Get("source"), item.Group()) }
 
 // dealSources deals each label's sources to the folds, the largest first. Each label starts at another fold.
+// A melody goes with the tunes of its source, if there are any.
 func (music *Music) dealSources() map[*dataset.Item]int {
 	folds := map[*dataset.Item]int{}
 	for _, items := range [][]*dataset.Item{music.Tunes, music.Others} {
@@ -96,6 +108,16 @@ func (music *Music) dealSources() map[*dataset.Item]int {
 			}
 		}
 	}
+	bySource := map[string]int{}
+	for i, source := range dataset.Values(music.Melodies, "source") {
+		bySource[source] = i % sourceFolds
+	}
+	for _, tune := range music.Tunes {
+		bySource[sourceOf(tune)] = folds[tune]
+	}
+	for _, melody := range music.Melodies {
+		folds[melody] = bySource[sourceOf(melody)]
+	}
 	return folds
 }
 
@@ -104,7 +126,8 @@ type piece struct {
 	item        *dataset.Item
 	isTune      bool // it is of [Music.Tunes]
 	traditional bool
-	label       int // among the model's labels, or -1 if its region is not known
+	isStandIn   bool // it teaches a region alone, and plays no part in rejection
+	label       int  // among the model's labels, or -1 if its region is not known
 	excerpts    []excerpt
 }
 
@@ -122,8 +145,13 @@ func (music *Music) pieces(ctx context.Context, m monitor.Monitor, coded *region
 			}
 			traditional := isTune || isFolk(item)
 			excerpts := fileExcerpts(file, traditional, fileRandom(seed, item.Path))
-			return piece{item, isTune, traditional, label, excerpts}, nil
+			return piece{item: item, isTune: isTune, traditional: traditional, label: label, excerpts: excerpts}, nil
 		})
+	if err != nil {
+		return nil, err
+	}
+	melodies, err := melodyPieces(ctx, m, music.Melodies, coded.Output().Labels, seed)
+	pieces = append(pieces, melodies...)
 	cache := map[canto.Coding][]float32{}
 	for _, p := range pieces {
 		for i := 0; i < len(p.excerpts) && p.label >= 0; i++ {

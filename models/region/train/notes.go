@@ -9,7 +9,10 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -20,22 +23,26 @@ import (
 
 const (
 	// minTunes is how many tunes a region needs to be learnt from notes.
-	minTunes = 25
-	// unlearntShare is the class weight of all the other regions together. A learnt region has 1.
-	unlearntShare = 0.25
-	codingWeight  = 0.25
+	minTunes     = 25
+	codingWeight = 0.25
+	// unlearntShare is the class weight of all the regions that are not learnt, together. The learnt ones average 1.
+	unlearntShare = 0.2
+	// sizePower gives a learnt region a class weight in proportion to its samples to this power.
+	sizePower = 0.2
+	// calibrationLimit is the calibration error that is allowed with sources left out.
+	calibrationLimit = 0.05
 
-	rejectionUnits = 64
-	exerciseCount  = 5000
-	// keptShare of the tunes that are held out pass the threshold of rejection.
-	keptShare = 0.95
-	workFolds = 4
+	notesUnits    = 64
+	exerciseCount = 7000
+	// The threshold of rejection keeps at most these shares of held-out whole tunes, and of other music's openings.
+	keptTunes, keptOthers = 0.98, 0.1
+	workFolds             = 4
 )
 
 var (
 	melodyRecipe = recipe{
-		build: network.NewMelody, sourcePower: 0.6, penalty: 0.004, rhythmFactor: 1, steps: 3000,
-		classShares: []float64{network.Traditional: 0.5, network.Composed: 0.35, network.Exercise: 0.15},
+		build: network.NewMelody, sourcePower: 0.6, penalty: 0.002, rhythmFactor: 1, steps: 5000,
+		classShares: []float64{network.Traditional: 0.5, network.Composed: 0.35, network.Exercise: 0.2},
 	}
 	textureRecipe = recipe{
 		build: network.NewTexture, sourcePower: 0.6, penalty: 0.0005, rhythmFactor: 1, steps: 3000,
@@ -53,7 +60,7 @@ func trainNotes(
 	}
 	labels := coded.Output().Labels
 	t := newNotesTrainer(network.NotesConfig{
-		Inputs: len(descriptor.All), Hidden: rejectionUnits, CodingWeight: codingWeight,
+		Inputs: len(descriptor.All), Hidden: notesUnits, CodingWeight: codingWeight,
 	}, seed)
 	var names []string
 	for label, name := range labels {
@@ -68,10 +75,10 @@ func trainNotes(
 	if !slices.ContainsFunc(pieces, func(p piece) bool { return !p.traditional && len(p.excerpts) > 0 }) {
 		return nil, errors.New("learning from notes needs some music that is not traditional in train or valid")
 	}
-	if err := t.calibrate(ctx, pieces, music.dealSources()); err != nil {
+	if err := t.fitThreshold(ctx, pieces); err != nil {
 		return nil, err
 	}
-	if err := t.fitThreshold(ctx, pieces); err != nil {
+	if err := t.calibrate(ctx, pieces, music.dealSources()); err != nil {
 		return nil, err
 	}
 	m.Log(fmt.Sprintf("notes: learning %q; temperature %.2f, smoothing %.2f, threshold %.3f",
@@ -97,7 +104,7 @@ func (t *notesTrainer) fit(ctx context.Context, params *nn.Params, pieces []piec
 	return t.fitRejection(ctx, params, pieces)
 }
 
-// fitRegions trains the logistic regression. Features of rhythm get a stronger penalty, since they tell more of a
+// fitRegions trains the network over regions. Features of rhythm get a stronger penalty, since they tell more of a
 // collection's notation than of its region.
 func (t *notesTrainer) fitRegions(ctx context.Context, params *nn.Params, pieces []piece) error {
 	var samples []sample
@@ -112,9 +119,17 @@ func (t *notesTrainer) fitRegions(ctx context.Context, params *nn.Params, pieces
 	if len(samples) == 0 {
 		return errors.New("a fold leaves no tunes to learn from: there are too few sources")
 	}
-	shares := append(slices.Repeat([]float64{1}, len(t.config.Learnt)), unlearntShare)
+	shares := make([]float64, len(t.config.Learnt)+1)
+	for _, s := range samples {
+		shares[s.class]++
+	}
+	learnt := shares[:len(t.config.Learnt)]
+	for class, size := range learnt {
+		learnt[class] = math.Pow(size, sizePower)
+	}
+	shares[len(learnt)] = unlearntShare * stat.Mean(learnt, nil)
 	r := recipe{
-		build: network.NewRegions, classShares: shares, sourcePower: 0.75, penalty: 0.04, rhythmFactor: 6, steps: 2000,
+		build: network.NewRegions, classShares: shares, sourcePower: 0.75, penalty: 0.01, rhythmFactor: 3, steps: 3000,
 	}
 	return r.fit(ctx, params, &t.config, samples, t.seed)
 }
@@ -127,6 +142,9 @@ func (t *notesTrainer) fitRejection(ctx context.Context, params *nn.Params, piec
 		melodies = append(melodies, sample{values: e.values, class: network.Exercise})
 	}
 	for _, p := range pieces {
+		if p.isStandIn {
+			continue
+		}
 		for _, e := range p.excerpts {
 			source := p.item.Get("source") + " " + strconv.FormatBool(e.inParts)
 			melody, texture := network.Composed, network.Composed
@@ -160,55 +178,60 @@ func hasFolkLikeMelodies(item *dataset.Item) bool {
 	return labelOf(item) == "hymn" || labelOf(item) == "early"
 }
 
-// calibrate chooses the temperature and the smoothing that give the most probable label the best Brier score, on tunes
-// of the learnt regions whose sources are left out of training.
+// calibrate chooses the temperature and the smoothing on tunes of the learnt regions whose sources are left out of
+// training. Answers are right far more often on known sources, so it takes the most confident pair whose calibration
+// error is within the limit, or failing that the pair with the least error.
 func (t *notesTrainer) calibrate(ctx context.Context, pieces []piece, folds map[*dataset.Item]int) error {
 	type answer struct {
 		logits, coded []float32
+		traditional   float32
 		label         int
 	}
 	var answers []answer
 	for fold := range sourceFolds {
 		heldOut, rest := split(pieces, func(item *dataset.Item) bool { return folds[item] == fold })
 		params := nn.NewParams(0)
-		if err := t.fitRegions(ctx, params, rest); err != nil {
+		if err := t.fit(ctx, params, rest); err != nil {
 			return err
 		}
-		regions := network.NewRegions(params.Share(), &t.config)
+		notes := network.NewNotes(params.Share(), &t.config)
 		for _, p := range heldOut {
 			for _, e := range p.excerpts {
-				if e.treatment <= opening && p.isTune && slices.Contains(t.config.Learnt, p.label) {
+				if e.treatment > opening || !p.isTune || !slices.Contains(t.config.Learnt, p.label) {
+					continue
+				}
+				if traditional := notes.Traditional(e.values); traditional >= t.config.Threshold {
 					logits := t.config.Prior(e.coded)
-					kernel.Add(logits, logits, regions.Logits(e.values).Data)
-					answers = append(answers, answer{logits, e.coded, p.label})
+					kernel.Add(logits, logits, notes.Regions.Logits(e.values).Data)
+					answers = append(answers, answer{logits, e.coded, traditional, p.label})
 				}
 			}
 		}
 	}
-	trial, least := t.config, math.Inf(1)
-	for _, trial.Temperature = range []float32{0.8, 1, 1.25, 1.5, 2, 3} {
-		for _, trial.Smoothing = range []float32{0, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5} {
-			brier := 0.0
+	trial, leastError, mostConfident := t.config, math.Inf(1), 0.0
+	for _, trial.Temperature = range []float32{1, 1.25, 1.5, 2, 3} {
+		for _, trial.Smoothing = range []float32{0, 0.05, 0.1, 0.15, 0.2, 0.225, 0.25, 0.275, 0.3, 0.4, 0.5} {
+			var calibration metrics.Calibration
+			confidence := 0.0
 			for _, a := range answers {
-				probabilities := trial.Probabilities(a.logits, a.coded)
-				miss := float64(slices.Max(probabilities))
-				if miss == float64(probabilities[a.label]) {
-					miss = 1 - miss
-				}
-				brier += miss * miss
+				probabilities := trial.Probabilities(a.logits, a.coded, a.traditional)
+				best := slices.Max(probabilities)
+				calibration.Add(float64(best), best == probabilities[a.label])
+				confidence += float64(best)
 			}
-			if brier < least {
-				t.config, least = trial, brier
+			excess := max(calibration.ECE(), calibrationLimit)
+			if excess < leastError || excess == leastError && confidence > mostConfident {
+				t.config, leastError, mostConfident = trial, excess, confidence
 			}
 		}
 	}
 	return nil
 }
 
-// fitThreshold sets the threshold of rejection by cross-validation over works, on whole tunes. It is at most a half,
-// so that what is probably traditional is never rejected.
+// fitThreshold sets the threshold of rejection by cross-validation over works. It is at most a half, so that
+// what is probably traditional is never rejected.
 func (t *notesTrainer) fitThreshold(ctx context.Context, pieces []piece) error {
-	var scores []float32
+	var tunes, others []float32
 	for fold := range uint32(workFolds) {
 		heldOut, rest := split(pieces, func(item *dataset.Item) bool {
 			return crc32.ChecksumIEEE([]byte(item.Group()))%workFolds == fold
@@ -217,16 +240,30 @@ func (t *notesTrainer) fitThreshold(ctx context.Context, pieces []piece) error {
 		if err := t.fitRejection(ctx, params, rest); err != nil {
 			return err
 		}
-		melody, texture := network.NewMelody(params.Share(), &t.config), network.NewTexture(params.Share(), &t.config)
+		shared := params.Share()
+		notes := network.Notes{
+			Melody: network.NewMelody(shared, &t.config), Texture: network.NewTexture(shared, &t.config),
+		}
 		for _, p := range heldOut {
-			if p.isTune && len(p.excerpts) > 0 {
-				values := p.excerpts[0].values
-				score := melody.Probabilities(values)[network.Traditional]
-				scores = append(scores, score*texture.Probabilities(values)[network.Traditional])
+			isOther := !p.traditional && !p.isStandIn && !hasFolkLikeMelodies(p.item)
+			for _, e := range p.excerpts {
+				if p.isTune && e.treatment == whole {
+					tunes = append(tunes, notes.Traditional(e.values))
+				} else if isOther && e.treatment == opening {
+					others = append(others, notes.Traditional(e.values))
+				}
 			}
 		}
 	}
-	slices.Sort(scores)
-	t.config.Threshold = min(scores[int((1-keptShare)*float64(len(scores)))], 0.5)
+	t.config.Threshold = min(max(thresholdKeeping(keptTunes, tunes), thresholdKeeping(keptOthers, others)), 0.5)
 	return nil
+}
+
+// thresholdKeeping returns the score that a share of the scores reach, or 0 if there are none. It sorts them.
+func thresholdKeeping(share float64, scores []float32) float32 {
+	if len(scores) == 0 {
+		return 0
+	}
+	slices.Sort(scores)
+	return scores[int((1-share)*float64(len(scores)))]
 }

@@ -35,9 +35,7 @@ func TestClassifierGradients(t *testing.T) {
 		c := r.build(params, config)
 		c.Mean, c.Scale = &nn.Param{Value: nn.NewMatrix(1, c.End)}, &nn.Param{Value: nn.NewMatrix(1, c.End)}
 		setStandardisation(c, samples)
-		if c.Hidden != nil {
-			c.Hidden.Activation = nn.Tanh // ReLU's corner spoils the finite differences
-		}
+		c.Hidden.Activation = nn.Tanh // ReLU's corner spoils the finite differences
 		shard := r.newShard(c, samples, r.cumulativeWeights(samples))
 		err := nn.CheckGradients(params, func() float64 {
 			loss, _ := shard(nn.Batch{Rand: rand.New(rand.NewPCG(1, 1))})
@@ -75,9 +73,33 @@ func TestNoSourceIsOnBothSidesOfAFold(t *testing.T) {
 	}
 }
 
+func TestMelodiesLeaveOutWhatIsListedOrHeldOut(t *testing.T) {
+	write := func(manifest string) string {
+		folder := t.TempDir()
+		if err := os.WriteFile(filepath.Join(folder, "manifest.csv"), []byte(manifest), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return folder
+	}
+	music, err := OpenMusic(
+		write("path,label,source,work,split\nlisted.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n"),
+		write("path,label,split\nother.mid,jazz,train\n"),
+		write("path,collection,source,family,split\nlisted.mid,dutch,big,1,train\nvariant.mid,dutch,big,2,train\n"+
+			"test.mid,dutch,big,4,test\nlied.mid,art-song,big,5,train\nnew.mid,dutch,small,6,valid\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(music.Melodies) != 1 || music.Melodies[0].Path != "new.mid" {
+		t.Fatalf("the melodies are %v", dataset.Values(music.Melodies, "path"))
+	}
+	if folds := music.dealSources(); folds[music.Melodies[0]] != folds[music.Tunes[2]] {
+		t.Error("a melody is not left out with the tunes of its source")
+	}
+}
+
 // TestNotesRecipe trains the model for notes on a sixth of the music, and scores its regions on other tunes.
 func TestNotesRecipe(t *testing.T) {
-	all, err := OpenMusic(testenv.Data(t, "world"), testenv.Data(t, "genre"))
+	all, err := OpenMusic(testenv.Data(t, "world"), testenv.Data(t, "genre"), testenv.Data(t, "melody"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +120,8 @@ func TestNotesRecipe(t *testing.T) {
 	notes, right, total := network.NewNotes(params.Share(), config), 0, 0
 	for _, p := range pieces {
 		if slices.Contains(config.Learnt, p.label) {
-			probabilities := config.Probabilities(notes.Regions.Logits(p.excerpts[0].values).Data, p.excerpts[0].coded)
+			probabilities := config.Probabilities(notes.Regions.Logits(p.excerpts[0].values).Data, p.excerpts[0].coded,
+				1)
 			total++
 			if probabilities[p.label] == slices.Max(probabilities) {
 				right++

@@ -76,6 +76,12 @@ func First(kind Kind) int {
 	return slices.IndexFunc(All, func(d Descriptor) bool { return d.Kind == kind })
 }
 
+// IsPentatonic reports, from its features, whether 97% of a melody's notes are of a pentatonic scale without semitones.
+func IsPentatonic(values []float32) bool {
+	off := values[slices.IndexFunc(All, func(d Descriptor) bool { return d.Name == offPentatonic })]
+	return off*off <= 0.03
+}
+
 // Measure returns the features of a melody of at least [MinNotes] notes, and of the onsets that it is part of.
 // Those of the scale count from the main note.
 func Measure(melody []features.LineNote, onsets []coder.Onset) (values []float32, mainNote music.PitchClass) {
@@ -90,6 +96,7 @@ func (l *list) addAll(melody []features.LineNote, onsets []coder.Onset) (mainNot
 	l.addIntervals(t)
 	l.addFigures(t)
 	l.addContour(t, mainNote)
+	l.addIdioms(t)
 	l.kind = Rhythm
 	l.addRhythm(t)
 	l.kind = Repetition

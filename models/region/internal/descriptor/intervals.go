@@ -76,7 +76,7 @@ var figures = [...]struct {
 	{"rocking", func(a, b, _ int) bool { return a == -b && !isStep(a) }, "it leaps away and straight back", ""},
 	{
 		"pentatonic figure", func(a, b, _ int) bool { return spans(a, b, 2, 3) },
-		"pentatonic figures, like A G E", "few pentatonic figures",
+		"pentatonic figures, like A G E", "few figures like A G E",
 	},
 	{"in figure", func(a, b, _ int) bool { return spans(a, b, 1, 4) }, "figures like A F E: a third and a semitone",
 		""},
@@ -98,7 +98,7 @@ var figures = [...]struct {
 	},
 	{
 		"zigzag", func(a, b, c int) bool { return a*b < 0 && b*c < 0 },
-		"it keeps changing direction", "long lines in one direction",
+		"it keeps changing direction", "few changes of direction",
 	},
 	{"long fall", func(a, b, c int) bool { return max(a, b, c) < 0 && a+b+c <= -7 }, "tumbling descents", ""},
 }

@@ -56,6 +56,6 @@ func (l *list) addRhythm(t *tune) {
 	l.share("lone quick", snaps, n, "", "")
 	l.share("long", long, n, "many held notes", "few held notes")
 	l.share("quick", quick, n, "bursts of quick notes", "")
-	l.share("quick steps", quickSteps, n, "quick stepwise ornaments", "")
+	l.share("quick steps", quickSteps, n, "quick notes that move by step", "")
 	l.add("spread", spread/n, "many different note lengths", "mostly one note length")
 }

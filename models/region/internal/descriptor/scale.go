@@ -17,6 +17,8 @@ var (
 	harmonicMinor = []int{0, 2, 3, 5, 7, 8, 11}
 )
 
+const offPentatonic = "off pentatonic"
+
 var keyTemplates = music.AardenEssen.Standardised().Templates()
 
 // degrees has the words for each semitone above the main note.
@@ -27,7 +29,7 @@ var degrees = [12][2]string{
 	{"a minor third above the main note", ""},
 	{"a major third above the main note", "little use of the major third above the main note"},
 	{"much use of the fourth above the main note", "little use of the fourth above the main note"},
-	{"a tritone above the main note", ""},
+	{"", ""},
 	{"much use of the fifth above the main note", "little use of the fifth above the main note"},
 	{"a minor sixth above the main note", ""},
 	{"a major sixth above the main note", "little use of the major sixth above the main note"},
@@ -78,11 +80,10 @@ func (l *list) addScale(t *tune) (mainNote int) {
 	harmonic, _ := fit(&shares, harmonicMinor)
 	l.share("off triad", 1-three, 1, "", "it leans on the notes of one major chord")
 	l.share("off four", 1-four, 1, "", "it leans on four notes, like G A C D")
-	l.share("off pentatonic", 1-five, 1, "it is far from pentatonic", "a pentatonic scale, as on the black keys")
+	l.share(offPentatonic, 1-five, 1, "it is far from pentatonic", "a pentatonic scale, as on the black keys")
 	l.share("off in", 1-in, 1, "", "")
 	l.add("in scale", max(in-0.85, 0)*indicator(in > five), "close to a five-note scale like E F A B C", "")
-	l.share("off any pentatonic", 1-max(five, in), 1, "a full scale of seven notes or more",
-		"it keeps to about five notes")
+	l.share("off any pentatonic", 1-max(five, in), 1, "a full scale of seven notes or more", "")
 	l.share("off diatonic", 1-seven, 1, "notes outside any one major or minor scale", "few or no accidentals")
 	l.share("harmonic", harmonic-seven, 1, "notes of the harmonic minor or hijaz scale", "")
 	l.share("in", in-five, 1, "", "")

@@ -19,13 +19,13 @@ const (
 // NotesConfig describes the model for notes.
 type NotesConfig struct {
 	Inputs int `json:"inputs"`
-	Hidden int `json:"hidden"` // units of each rejection network
+	Hidden int `json:"hidden"` // units of each network
 	// Learnt are the labels that have a class of their own. One more class stands for all the others.
 	Learnt []int `json:"learnt"`
 	// CodingWeight multiplies the log probabilities from the coding, which are then added to the logits.
 	CodingWeight float32 `json:"coding_weight"`
 	Temperature  float32 `json:"temperature"`
-	// Smoothing is the share of the probability that is spread over all labels, for traditions that training lacked.
+	// Smoothing is the least share of the probability that is spread over all labels, for unknown traditions.
 	Smoothing float32 `json:"smoothing"`
 	// Threshold is the least product of the two probabilities of [Traditional] that gets an answer.
 	Threshold float32 `json:"threshold"`
@@ -56,8 +56,8 @@ func (c *NotesConfig) Prior(coded []float32) []float32 {
 }
 
 // Probabilities turns the logits of the classes into probabilities of the labels. The coding's log probabilities
-// divide the last class among its labels.
-func (c *NotesConfig) Probabilities(logits, coded []float32) []float32 {
+// divide the last class among its labels. The less probably traditional the music is, the more is spread over all.
+func (c *NotesConfig) Probabilities(logits, coded []float32, traditional float32) []float32 {
 	classes, totals := make([]float32, len(logits)), make([]float32, len(logits))
 	nn.Softmax(classes, logits, c.Temperature)
 	probabilities := make([]float32, len(coded))
@@ -68,37 +68,35 @@ func (c *NotesConfig) Probabilities(logits, coded []float32) []float32 {
 	for label := range probabilities {
 		probabilities[label] *= classes[c.Class(label)] / totals[c.Class(label)]
 	}
+	kept := (1 - c.Smoothing) * float32(math.Sqrt(float64(traditional)))
 	// The sum is under 1 if every label is learnt.
-	scale := (1 - c.Smoothing) / kernel.Sum(probabilities)
-	kernel.Affine(probabilities, scale, probabilities, c.Smoothing/float32(len(coded)))
+	kernel.Affine(probabilities, kept/kernel.Sum(probabilities), probabilities, (1-kept)/float32(len(coded)))
 	return probabilities
 }
 
-// A Classifier is a logistic regression or a network with one hidden layer, on a range of standardised features.
+// A Classifier is a network with one hidden layer, on a range of standardised features.
 type Classifier struct {
-	First, End  int // the range
-	Mean, Scale *nn.Param
-	Hidden      *nn.Dense // nil in a logistic regression
-	Output      *nn.Dense
+	First, End     int // the range
+	Mean, Scale    *nn.Param
+	ClassMeans     *nn.Param // of the standardised features, with a row for each class
+	Hidden, Output *nn.Dense
 
 	inputs nn.Matrix
 }
 
 func newClassifier(p *nn.Params, name string, first, end, hidden, classes int) *Classifier {
 	width := end - first
-	c := &Classifier{
+	return &Classifier{
 		First: first, End: end, Mean: p.Add(name+".mean", 1, width, nil), Scale: p.Add(name+".scale", 1, width, nil),
+		ClassMeans: p.Add(name+".class_means", classes, width, nil),
+		Hidden:     nn.NewDense(p, name+".hidden", width, hidden, nn.ReLU),
+		Output:     nn.NewDense(p, name+".output", hidden, classes, nn.Linear),
 	}
-	if hidden > 0 {
-		c.Hidden, width = nn.NewDense(p, name+".hidden", width, hidden, nn.ReLU), hidden
-	}
-	c.Output = nn.NewDense(p, name+".output", width, classes, nn.Linear)
-	return c
 }
 
-// NewRegions builds the logistic regression over [NotesConfig.Learnt] and the rest.
+// NewRegions builds the network over [NotesConfig.Learnt] and the rest.
 func NewRegions(p *nn.Params, c *NotesConfig) *Classifier {
-	return newClassifier(p, "notes.regions", 0, descriptor.First(descriptor.Repetition), 0, len(c.Learnt)+1)
+	return newClassifier(p, "notes.regions", 0, descriptor.First(descriptor.Repetition), c.Hidden, len(c.Learnt)+1)
 }
 
 // NewMelody builds the network that tells a traditional melody from a composed one and from an exercise.
@@ -125,11 +123,7 @@ func (c *Classifier) Standardise(batch ...[]float32) nn.Matrix {
 
 // Logits returns a row for each piece's features.
 func (c *Classifier) Logits(batch ...[]float32) nn.Matrix {
-	x := c.Standardise(batch...)
-	if c.Hidden != nil {
-		x = c.Hidden.Forward(x)
-	}
-	return c.Output.Forward(x)
+	return c.Output.Forward(c.Hidden.Forward(c.Standardise(batch...)))
 }
 
 // Probabilities returns those of one piece. They hold until the next call.
@@ -145,4 +139,9 @@ type Notes struct{ Regions, Melody, Texture *Classifier }
 // NewNotes builds it on the parameters.
 func NewNotes(p *nn.Params, c *NotesConfig) *Notes {
 	return &Notes{NewRegions(p, c), NewMelody(p, c), NewTexture(p, c)}
+}
+
+// Traditional returns the probability that both the melody and the texture are traditional.
+func (n *Notes) Traditional(values []float32) float32 {
+	return n.Melody.Probabilities(values)[Traditional] * n.Texture.Probabilities(values)[Traditional]
 }

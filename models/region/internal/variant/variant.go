@@ -63,6 +63,22 @@ func Shuffled(line []music.Note, rng *rand.Rand) []music.Note {
 	return line
 }
 
+// Looped returns a riff: the first 4 to 12 notes of a line, played 4 to 8 times.
+func Looped(line []music.Note, rng *rand.Rand) (riff []music.Note) {
+	length := 4 + rng.IntN(9)
+	if len(line) <= length {
+		return nil
+	}
+	period := line[length].Start - line[0].Start
+	for pass := range 4 + rng.IntN(5) {
+		for _, note := range line[:length] {
+			note.Start, note.End = note.Start+period*float64(pass), note.End+period*float64(pass)
+			riff = append(riff, note)
+		}
+	}
+	return riff
+}
+
 // InRhythm gives a line a rhythm, in place, as a player practises scales. That is a short repeating pattern, or in a
 // third of the draws a pause on each note of the first one's pitch class.
 func InRhythm(line []music.Note, rng *rand.Rand) []music.Note {
