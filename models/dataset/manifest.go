@@ -114,13 +114,18 @@ func (s *Set) readManifest() error {
 	return nil
 }
 
-// findInNeighbours serves the items that the set lacks from the sets that their "set" column names. Those are folders
-// beside the set's own. An item whose set cannot be opened fails when it is read, as any missing file does.
-func (s *Set) findInNeighbours() {
+// Neighbour returns the path of another data set, in the folder that holds this one's folder.
+func (s *Set) Neighbour(name string) string {
 	own := s.Path
 	if info, err := os.Stat(own); err == nil && !info.IsDir() {
 		own = filepath.Dir(own)
 	}
+	return filepath.Join(own, "..", name)
+}
+
+// findInNeighbours serves the items that the set lacks from the sets that their "set" column names. Those are folders
+// beside the set's own. An item whose set cannot be opened fails when it is read, as any missing file does.
+func (s *Set) findInNeighbours() {
 	stores := map[string]*store{}
 	for _, item := range s.Items {
 		name := item.Get("set")
@@ -128,7 +133,7 @@ func (s *Set) findInNeighbours() {
 			continue
 		}
 		if _, tried := stores[name]; !tried {
-			stores[name], _ = openStore(filepath.Join(own, "..", name))
+			stores[name], _ = openStore(s.Neighbour(name))
 		}
 		item.store = cmp.Or(stores[name], item.store)
 	}
