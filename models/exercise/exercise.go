@@ -158,3 +158,30 @@ func ChordLoop(rng *rand.Rand) []music.Note {
 	}
 	return b.notes
 }
+
+// Progression is a row of diatonic block chords of one length, in close position and mostly over their roots.
+// It is not among the Generators, since only a model that knows hymns can tell it from chordal music.
+func Progression(rng *rand.Rand) []music.Note {
+	b, scale := newBuilder(rng), pick(rng, patterns[0], patterns[0], patterns[3], patterns[4])
+	b.length = pick(rng, 12, 16, 24, 32, 64, 200)
+	hasBass, closest, sevenths, floor := rng.IntN(4) > 0, rng.IntN(2) == 0, rng.IntN(4) == 0, 53+rng.IntN(10)
+	for root := 0; b.needsMore(); root = pick(rng, 0, 0, 0, 1, 2, 3, 3, 4, 4, 4, 5, 5) {
+		steps := []int{0, 2, 4}
+		if sevenths && rng.IntN(2) == 0 {
+			steps = append(steps, 6)
+		}
+		var chord []int
+		for _, step := range steps {
+			pitch := 60 + semitones(scale, root+step)
+			if closest {
+				pitch = floor + (pitch-floor+12)%12
+			}
+			chord = append(chord, pitch)
+		}
+		if hasBass {
+			chord = append(chord, 40+(semitones(scale, root+pick(rng, 0, 0, 0, 0, 2))+8)%12)
+		}
+		b.play(4, chord...)
+	}
+	return b.notes
+}
