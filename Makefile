@@ -58,7 +58,7 @@ models: build ## train every bundled model again, then build it in
 		--force --out models/chord/chord.weights
 	bin/tutti chord train-ukulele --force --out models/chord/ukulele/network.weights
 	bin/tutti melody train $(DATA)/melody --force --out models/melody/melody.weights
-	bin/tutti style train $(DATA)/style --no-bars --force --out models/style/style.weights
+	bin/tutti style train $(DATA)/style --genres $(DATA)/genre --force --out models/style/style.weights
 	bin/tutti region train $(DATA)/cantometrics --tunes $(DATA)/world --others $(DATA)/genre \
 		--force --out models/region/region.weights
 	bin/tutti emotion train $(DATA)/emotion --force --out models/emotion/emotion.weights

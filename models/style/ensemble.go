@@ -2,6 +2,7 @@ package style
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -30,6 +31,14 @@ func (c *Config) Probabilities(head int, logits Logits) []float32 {
 	first, end := c.Columns(head)
 	p := make([]float32, end-first)
 	c.Heads[head].Ensemble.Combine(p, logits, first)
+	if bias := c.Heads[head].Bias; bias != nil {
+		kernel.Add(p, p, bias)
+	}
 	nn.Softmax(p, p, 1)
 	return p
 }
+
+// mixUniform mixes probabilities with the uniform distribution, which gets a share.
+func mixUniform(p []float32, share float32) { kernel.Affine(p, 1-share, p, share/float32(len(p))) }
+
+func argmax(p []float32) int { return slices.Index(p, slices.Max(p)) }

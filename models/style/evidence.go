@@ -31,9 +31,12 @@ type weightedTrait struct {
 }
 
 // weightTraits sums the histogram model's weights over each trait's tokens.
-func weightTraits(net *network.Histogram, labels int) (traits []weightedTrait) {
-	mean, scale := net.Mean.Value.Data, net.Scale.Value.Data
-	for _, trait := range tokenizer.Traits() {
+func (c *Config) weightTraits(net *network.Histogram) (traits []weightedTrait) {
+	mean, scale, labels, all := net.Mean.Value.Data, net.Scale.Value.Data, len(c.Heads[0].Labels), tokenizer.Traits()
+	if c.IsGenreModel() {
+		all = slices.Concat(all, tokenizer.Idioms())
+	}
+	for _, trait := range all {
 		if int(trait.Tokens[0]) >= len(mean) {
 			continue // it is about bars, which this model does not hear
 		}
@@ -54,18 +57,16 @@ func (m *Model) evidence(label int, counts []float32) []Evidence {
 	total, gains, hasParts := kernel.Sum(counts), 0.0, tokenizer.HasParts(counts)
 	var more, less []Evidence
 	for i := range m.traits {
-		t, count := &m.traits[i], float32(0)
-		if t.NeedsParts && !hasParts {
+		t := &m.traits[i]
+		count, enough := t.Count(counts)
+		if !enough || t.NeedsParts && !hasParts {
 			continue
-		}
-		for _, token := range t.Tokens {
-			count += counts[token]
 		}
 		ratio := float64((count + pseudocount) / (t.share*total + pseudocount))
 		switch gain := float64(t.slopes[label]) * (math.Sqrt(ratio) - 1); {
-		case gain > 0 && ratio >= minRatio:
+		case gain > 0 && ratio >= minRatio && m.mayName(label, t.More):
 			more, gains = append(more, Evidence{t.More, gain}), gains+gain
-		case gain > 0 && ratio <= 1/minRatio && t.Less != "":
+		case gain > 0 && ratio <= 1/minRatio && t.Less != "" && m.mayName(label, t.Less):
 			less, gains = append(less, Evidence{t.Less, gain}), gains+gain
 		}
 	}

@@ -1,7 +1,9 @@
-// Package style classifies MIDI notes: by period, composer and Baroque school, or by any labels that it is trained on.
+// Package style classifies MIDI notes: by genre, period, composer and Baroque school, or by any labels that it is
+// trained on.
 //
 // A tokenizer describes each onset. An ensemble of two classifiers reads the tokens: a network over windows of a few
-// bars, and a linear model of the token histogram. Start with [Load] and [Model.NewSession].
+// bars, and a linear model of the token histogram. The bundled model holds a second such ensemble for the genre, which
+// also decides whether the music has a period. Start with [Load] and [Model.NewSession].
 package style
 
 import (
@@ -45,18 +47,33 @@ type Head struct {
 	// OnlyFor, if set, makes the head abstain unless the main head predicts this label.
 	OnlyFor  string   `json:"only_for,omitempty"`
 	Ensemble Ensemble `json:"blend"`
+	// Bias, if set, is added to the ensemble's logits.
+	Bias []float32 `json:"bias,omitempty"`
+	// Within, if set, gives the main label that each label belongs to. Only those of the predicted one are chosen.
+	Within []string `json:"within,omitempty"`
+	// Threshold, if set, is the least confidence at which the head answers. For the rejection head it is the least
+	// probability of known music or, beside a genre model, the least [Session.Musicality]. For
+	// the genre head it is the least [ClassicalOdds] that gives a period.
+	Threshold *Threshold `json:"threshold,omitempty"`
+}
+
+func (h Head) lopsided() bool {
+	return h.Bias != nil && len(h.Bias) != len(h.Labels) || h.Within != nil && len(h.Within) != len(h.Labels)
 }
 
 // Config is all of a model but its parameters.
 type Config struct {
-	Tokenizer  string `json:"ear"`
-	Expression bool   `json:"expression,omitempty"`
-	Bars       bool   `json:"bars,omitempty"` // it hears the metre and the notes' places in the bar
-	Width      int    `json:"width"`          // of a token's embedding
+	Tokenizer   string `json:"ear"`
+	Expression  bool   `json:"expression,omitempty"`
+	Bars        bool   `json:"bars,omitempty"`        // it hears the metre and the notes' places in the bar
+	Arrangement bool   `json:"arrangement,omitempty"` // it hears the tune and the bass line apart from the rest
+	Width       int    `json:"width"`                 // of a token's embedding
 	// Heads start with the main one. If there is a rejection head, it comes last.
 	Heads []Head `json:"questions"`
 	// RhythmWeights is the weights file of the rhythm model that found the bars in training, if the model hears bars.
 	RhythmWeights []byte `json:"rhythm,omitempty"`
+	// Genre, if set, is that of a genre model. The heads then answer only for classical music and hymns.
+	Genre *Config `json:"genre,omitempty"`
 }
 
 // Features returns those that the model hears. All but the notes are for a [BeatTracker].
@@ -68,10 +85,18 @@ func (c *Config) Features() []features.ID {
 }
 
 // Vocabulary returns the number of tokens that the model has weights for.
-func (c *Config) Vocabulary() int { return tokenizer.Vocabulary(c.Bars) }
+func (c *Config) Vocabulary() int { return tokenizer.Vocabulary(c.Bars, c.Arrangement) }
 
-// OutputHeads returns the heads whose predictions users see: all but the rejection head.
+// OutputHeads returns the heads whose predictions users see: the genre, if there is one, and the model's own.
 func (c *Config) OutputHeads() []Head {
+	if c.Genre != nil {
+		return slices.Concat(c.Genre.ownHeads(), c.ownHeads())
+	}
+	return c.ownHeads()
+}
+
+// ownHeads returns all but the rejection head.
+func (c *Config) ownHeads() []Head {
 	if last := len(c.Heads) - 1; c.Heads[last].ID == RejectionHead {
 		return c.Heads[:last]
 	}
@@ -100,6 +125,7 @@ type Model struct {
 
 	params *nn.Params
 	traits []weightedTrait
+	genre  *Model
 }
 
 // Load reads a model from a file, or the bundled one if the path is empty.
@@ -123,17 +149,25 @@ func New(c Config, params *nn.Params) (*Model, error) {
 		return nil, fmt.Errorf("%w: %q, and this tutti has %q", ErrTokenizer, c.Tokenizer, tokenizer.Version)
 	}
 	trivial := func(h Head) bool { return len(h.Labels) < 2 }
-	if len(c.Heads) == 0 || len(c.OutputHeads()) == 0 || slices.ContainsFunc(c.Heads, trivial) {
+	if len(c.Heads) == 0 || len(c.ownHeads()) == 0 || slices.ContainsFunc(c.Heads, trivial) {
 		return nil, errors.New("the model has too few labels")
+	}
+	if slices.ContainsFunc(c.Heads, Head.lopsided) {
+		return nil, errors.New("the model's calibration does not fit its labels")
 	}
 	shared := params.Share()
 	_, histogram := c.networks(shared)
 	if err := shared.Err(); err != nil {
 		return nil, err
 	}
-	m := &Model{Config: c, params: params, traits: weightTraits(histogram, len(c.Heads[0].Labels))}
+	m := &Model{Config: c, params: params, traits: c.weightTraits(histogram)}
+	var err error
+	if c.Genre != nil {
+		if m.genre, err = loadGenre(*c.Genre, params); err != nil {
+			return nil, fmt.Errorf("cannot read its genre model: %w", err)
+		}
+	}
 	if c.Bars {
-		var err error
 		if m.Rhythm, err = rhythm.Decode(c.RhythmWeights); err != nil {
 			return nil, fmt.Errorf("cannot read its rhythm model: %w", err)
 		}

@@ -10,22 +10,73 @@ const (
 	Exercise      = "exercise"
 )
 
-// reject reports whether music is out of distribution, and returns the probability that it is an exercise.
-// A few bars of any period may sound like pop or like a scale, so the thresholds are lenient up to 64 notes and tighten
-// until 128. The one for exercises is strict at any length if the notes fall evenly on the pitch classes.
-func (m *Model) reject(logits Logits, pitchClasses []float32) (rejected bool, pExercise float32) {
-	const known, exercise, keyless = 0, 2, 0.11
-	head := len(m.OutputHeads())
-	if head == len(m.Heads) {
+// The places of two of those labels.
+const knownLabel, exerciseLabel = 0, 2
+
+// keyless is the index of coincidence under which notes fall evenly on the pitch classes.
+const keyless = 0.11
+
+// OpeningNotes is the length up to which a [Threshold] has its first value.
+const OpeningNotes = 64
+
+// A Threshold is fitted for a few bars and for whole pieces, since a few bars of any music may sound like another.
+// It moves from the one value to the other between OpeningNotes and twice as many.
+type Threshold struct {
+	Opening float32 `json:"opening"`
+	Whole   float32 `json:"whole"`
+}
+
+// at returns the threshold for so many notes, or 0 if there is none.
+func (t *Threshold) at(notes float32) float32 {
+	if t == nil {
+		return 0
+	}
+	return t.Opening + (t.Whole-t.Opening)*min(max(notes/OpeningNotes-1, 0), 1)
+}
+
+// reject reports whether music is out of distribution, and returns the probability that no label is right for it.
+func (m *Model) reject(logits Logits, pitchClasses []float32) (rejected bool, pNoLabel float32) {
+	head := len(m.ownHeads())
+	if head == len(m.Heads) || m.genre != nil { // see Musicality
 		return false, 0
 	}
 	p := m.Probabilities(head, logits)
-	strictness := min(max(logits.Notes/64-1, 0), 1)
-	maxExercise := 0.9 - 0.4*strictness
+	pNoLabel = p[exerciseLabel]
+	if m.IsGenreModel() {
+		pNoLabel = 1 - p[knownLabel]
+	}
+	if threshold := m.Heads[head].Threshold; threshold != nil {
+		return p[knownLabel] < threshold.at(logits.Notes), pNoLabel
+	}
+
+	// Weights from tutti 0.1.0 hold no thresholds, and keep that release's. The one for exercises is strict at any
+	// length if the notes fall evenly on the pitch classes.
+	maxExercise := (&Threshold{0.9, 0.5}).at(logits.Notes)
 	if coincidence(pitchClasses) < keyless {
 		maxExercise = 0.25
 	}
-	return p[known] < 0.012+0.028*strictness || p[exercise] > maxExercise, p[exercise]
+	return p[knownLabel] < (&Threshold{0.012, 0.04}).at(logits.Notes) || p[exerciseLabel] > maxExercise, pNoLabel
+}
+
+// Musicality is low for an exercise or random notes, in a model with genres. The genre model alone takes many of those
+// for jazz, and the main model takes jazz for random notes, so it is low only if both rejection heads agree.
+// Notes that have no key count against it eightfold. The main model's rejection head has its threshold.
+func (s *Session) Musicality() float32 {
+	open := s.openOnset()
+	return s.musicality(s.main.logits(open), s.genre.logits(open))
+}
+
+func (s *Session) musicality(main, genre Logits) float32 {
+	m := s.main.model
+	head := len(m.ownHeads())
+	if head == len(m.Heads) {
+		return 1
+	}
+	both := m.Probabilities(head, main)[exerciseLabel] * m.genre.Probabilities(1, genre)[exerciseLabel]
+	if coincidence(s.main.all.pitchClasses[:]) >= keyless {
+		both /= 8
+	}
+	return 1 - both
 }
 
 // coincidence returns a histogram's index of coincidence: the probability that two of its notes share a pitch class.

@@ -33,13 +33,17 @@ func tune(name string) []music.Note {
 	return must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples", "tunes", name+".mid"))).Notes
 }
 
-func predict(m *Model, notes []music.Note) Prediction {
+func listen(m *Model, notes []music.Note) *Session {
 	session := m.NewSession(0)
 	for change := range features.NoteChanges(changes(notes)) {
 		session.Push(change)
 	}
-	return session.Predict()[0]
+	return session
 }
+
+func predictAll(m *Model, notes []music.Note) []Prediction { return listen(m, notes).Predict() }
+
+func predict(m *Model, notes []music.Note) Prediction { return predictAll(m, notes)[0] }
 
 func TestAModelOfAnotherTokenizerIsRefused(t *testing.T) {
 	m, path := must(Load("")), filepath.Join(t.TempDir(), "model")
@@ -65,13 +69,13 @@ func TestExercisesAreRejected(t *testing.T) {
 				answered++
 			}
 		}
-		if answered > 2 {
-			t.Errorf("%d of 30 exercises of kind %d got a period", answered, kind)
+		if answered > 4 {
+			t.Errorf("%d of 30 exercises of kind %d got a genre", answered, kind)
 		}
 	}
 }
 
-func TestAFewRandomNotesGetNoConfidentPeriod(t *testing.T) {
+func TestAFewRandomNotesGetNoConfidentGenre(t *testing.T) {
 	m, rng := must(Load("")), rand.New(rand.NewPCG(78, 78))
 	for _, length := range []int{30, 50, 100} {
 		answered, confident := 0, 0
@@ -90,8 +94,8 @@ func TestAFewRandomNotesGetNoConfidentPeriod(t *testing.T) {
 			}
 		}
 		t.Logf("%d notes: %d answered, %d above 70%%", length, answered, confident)
-		if answered > 12 || confident > 3 {
-			t.Errorf("of 100 runs of %d random notes, %d got a period and %d a confident one",
+		if answered > 20 || confident > 3 {
+			t.Errorf("of 100 runs of %d random notes, %d got a genre and %d a confident one",
 				length, answered, confident)
 		}
 	}

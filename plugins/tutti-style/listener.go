@@ -107,9 +107,11 @@ func (t *timeline) update(time float64, answers *sdk.Answers) {
 
 // predict passes a session's predictions to emit.
 func predict(model *style.Model, session *style.Session, time float64, emit func(sdk.Prediction)) {
+	heads := model.OutputHeads()
 	for i, r := range session.Predict() {
-		id := model.Heads[i].ID
-		p := sdk.Prediction{Output: id, Time: time, Probabilities: r.Probabilities, Abstain: r.Abstain}
+		p := sdk.Prediction{
+			Output: heads[i].ID, Time: time, Probabilities: r.Probabilities, Remark: r.Remark, Abstain: r.Abstain,
+		}
 		for _, evidence := range r.Evidence {
 			p.Evidence = append(p.Evidence, sdk.Evidence(evidence))
 		}

@@ -1,4 +1,4 @@
-// Command tutti-style is the plugin that tells a piece's period, composer and
+// Command tutti-style is the plugin that tells a piece's genre, period, composer and
 // school, or any labels that it is trained on.
 package main
 

@@ -29,12 +29,16 @@ func load(options sdk.Options) (*sdk.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	return describe(model), nil
+}
+
+func describe(model *style.Model) *sdk.Model {
 	input := sdk.Input{Medium: features.MIDI, Features: model.Features()}
 	input.Cadence.Every = liveStep
 	return &sdk.Model{
 		Spec:  sdk.Spec{Version: model.Version, Inputs: []sdk.Input{input}, Outputs: outputs(model)},
 		Start: func(session sdk.Session) sdk.Listener { return newListener(model, session) },
-	}, nil
+	}
 }
 
 func outputs(model *style.Model) []sdk.Output {
@@ -48,7 +52,7 @@ func outputs(model *style.Model) []sdk.Output {
 		case head.ID == style.Composer:
 			output.Title = "Sounds most like"
 		}
-		if i > 0 && head.ID == style.School || arePeriods(head.Labels) {
+		if i > 0 && head.ID == style.School || arePeriods(head.Labels) || i == 0 && model.Genre != nil {
 			for _, label := range head.Labels {
 				output.Names = append(output.Names, capitalised(label))
 			}

@@ -25,6 +25,7 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/testenv"
 	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/style"
 	"github.com/tutti-midi/tutti/models/style/train"
@@ -104,7 +105,7 @@ func TestLiveAnswersFollowEachNoteAndStartAfresh(t *testing.T) {
 	if periods[0].Abstain != style.TooFewNotes {
 		t.Errorf("after the silence it says %+v", periods[0])
 	}
-	alone, last := classify(pieceOf(minuet), engine.Options{}).Summary[0], periods[len(periods)-1]
+	alone, last := classify(pieceOf(minuet), engine.Options{}).Summary[1], periods[len(periods)-1]
 	difference := math.Abs(last.Probability("baroque") - alone.Probability("baroque"))
 	if last.Label != "baroque" || difference > 0.02 || len(last.Evidence) == 0 {
 		t.Errorf("the minuet ends with %+v, and alone gets %+v", last.Prediction, alone.Prediction)
@@ -125,8 +126,8 @@ func TestItAbstainsWithAReason(t *testing.T) {
 	} {
 		summary := classify(pieceOf(notes), engine.Options{}).Summary
 		differs := func(p engine.Prediction) bool { return p.Abstain != reason }
-		if len(summary) != 3 || slices.ContainsFunc(summary, differs) {
-			t.Errorf("want %q three times, got %+v", reason, summary)
+		if len(summary) != 4 || slices.ContainsFunc(summary, differs) {
+			t.Errorf("want %q four times, got %+v", reason, summary)
 		}
 	}
 }
@@ -146,10 +147,21 @@ func TestAccuracy(t *testing.T) {
 		}
 	}
 	periods := evaluation.Outcomes(whole, style.Period)
-	for i, school := range evaluation.Outcomes(whole, style.School) {
-		if (school.Abstain == "") != (periods[i].Label == "baroque") {
-			t.Errorf("%s is %q, and its school %q", school.Item.Path, periods[i].Label, school.Label)
+	var right metrics.Mean
+	for i, composer := range evaluation.Outcomes(whole, style.Composer) {
+		if composer.Abstain != "" {
+			continue
 		}
+		right.Count(composer.Label == composer.Truth, 1)
+		namesake := slices.IndexFunc(set.Items, func(item *dataset.Item) bool {
+			return item.Get(style.Composer) == composer.Label
+		})
+		if period := set.Items[namesake].Get(style.Period); period != periods[i].Label {
+			t.Errorf("%s is %q, and sounds like %s", composer.Item.Path, periods[i].Label, composer.Label)
+		}
+	}
+	if right.Weight < 80 || right.Mean() < 0.75 {
+		t.Errorf("%v composers are named, and %.2f of them rightly", right.Weight, right.Mean())
 	}
 
 	t.Run("eval agrees with classify", func(t *testing.T) {
@@ -172,6 +184,41 @@ func TestAccuracy(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestGenres(t *testing.T) {
+	set, whole, opening := must(dataset.Open(testenv.Data(t, "genre"))), train.Variant{}, train.Variant{Notes: 64}
+	evaluate := func(split string) *train.Evaluation {
+		items, variants := must(set.Split(split)), []train.Variant{whole, opening}
+		return must(train.Evaluate(t.Context(), &monitor.Silent{}, bundled(), set, items, variants, engine.Options{}))
+	}
+	valid := evaluate(dataset.Valid)
+	for variant, least := range map[train.Variant]float64{whole: 0.9, opening: 0.81} {
+		if got := valid.Outcomes(variant, style.Genre).Confusion(style.Genres).Balanced(); got < least {
+			t.Errorf("%+v: balanced accuracy %.3f, want %v", variant, got, least)
+		}
+	}
+	var withPeriod, withEvidence metrics.Mean
+	periods := valid.Outcomes(whole, style.Period)
+	for i, genre := range valid.Outcomes(whole, style.Genre) {
+		withEvidence.Count(len(genre.Evidence) > 0, 1)
+		if genre.Truth != style.Classical && genre.Truth != style.Hymn {
+			withPeriod.Count(periods[i].Abstain == "", 1)
+		}
+		fits := genre.Label == style.Classical || genre.Label == style.Hymn
+		if periods[i].Abstain == "" && fits == (periods[i].Remark == style.IfClassical) {
+			t.Errorf("%s is %s, and its period has the remark %q", genre.Item.Path, genre.Label, periods[i].Remark)
+		}
+	}
+	if withPeriod.Mean() > 0.15 || withEvidence.Mean() < 0.95 {
+		t.Errorf("%.2f of other music gets a period, and %.2f of genres evidence",
+			withPeriod.Mean(), withEvidence.Mean())
+	}
+	for _, genre := range evaluate("probe").Outcomes(whole, style.Genre) {
+		if genre.Probability(genre.Label) >= 0.8 {
+			t.Errorf("%s, of no genre that the model knows, is firmly %s", genre.Item.Path, genre.Label)
+		}
+	}
 }
 
 // compose is the scripts' command "compose FOLDER KIND COUNT". It writes tunes that move by steps or by leaps.

@@ -28,6 +28,8 @@ type trainVerb struct {
 
 	Steps cli.Count `placeholder:"N" help:"Training steps. By default they grow with the music, from 150 to 12000."`
 	Pop   string    `placeholder:"DIR" help:"Learn to reject the popular music of DIR/chord and DIR/emotion."`
+
+	Genres string `placeholder:"DIR" help:"With periods, also learn the genre, and name a period only where it fits."`
 }
 
 // hints holds the advice for each way in which a data set can be unfit for training.
@@ -56,13 +58,39 @@ func (v *trainVerb) Run(ctx context.Context) error {
 			return nil, err
 		}
 		options := train.Options{Seed: v.Seed, Steps: int(v.Steps), Checkpoint: v.Checkpoint}
+		var genre *style.Model
+		var genreValid []*train.Piece
+		if v.Genres != "" {
+			if genre, genreValid, err = v.trainGenres(ctx, m, options); err != nil {
+				return nil, err
+			}
+		}
 		model, confusion, err := train.Train(ctx, m, corpus, options)
+		if err == nil && genre != nil {
+			model, err = train.Join(model, genre, slices.Concat(corpus.Valid, genreValid))
+		}
 		if err != nil {
 			return nil, err
 		}
 		v.report(corpus, confusion)
 		return model.Encode()
 	}, v.Data)
+}
+
+// trainGenres also returns the pieces of the valid split.
+func (v *trainVerb) trainGenres(
+	ctx context.Context, m monitor.Monitor, o train.Options,
+) (*style.Model, []*train.Piece, error) {
+	set, err := dataset.Open(v.Genres)
+	if err != nil {
+		return nil, nil, err
+	}
+	corpus, err := train.ReadGenres(ctx, m, set, false, o.Seed)
+	if err != nil {
+		return nil, nil, err
+	}
+	model, err := train.TrainGenres(ctx, m, corpus, o)
+	return model, corpus.Valid, err
 }
 
 func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor) (*train.Corpus, error) {
@@ -78,7 +106,7 @@ func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor) (*train.C
 	if err != nil {
 		return nil, err
 	}
-	options := train.ReadOptions{Column: column, SkipRare: v.SkipRare, Bars: !v.NoBars}
+	options := train.ReadOptions{Column: column, SkipRare: v.SkipRare, Bars: !v.NoBars && v.Genres == ""}
 	corpus, err := train.ReadCorpus(ctx, m, set, items, options)
 	for cause, hint := range hints {
 		if errors.Is(err, cause) {
@@ -90,12 +118,14 @@ func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor) (*train.C
 	}
 	corpus.Expression = v.Expression
 	switch parent := filepath.Join(v.Data, ".."); {
+	case v.Genres != "" && (corpus.Heads[0].ID != style.Period || v.Expression):
+		err = command.Usage("--genres is for a column of periods, without --expression")
 	case v.Pop != "":
 		err = corpus.AddOutliers(ctx, m, v.Pop, v.Seed)
 	case !arePeriods(corpus.Heads[0].Labels): // other labels get a rejection head only on request
 	case train.HasPop(parent):
 		err = corpus.AddOutliers(ctx, m, parent, v.Seed)
-	default:
+	case v.Genres == "":
 		command.Say("no popular music was given with --pop, so the model will reject nothing")
 	}
 	return corpus, err

@@ -28,14 +28,7 @@ type excerpt struct {
 // excerpt returns a random crop of up to length notes, with data augmentation. It does not transpose, which would
 // change no token but those of expression. KeepTiming is for models that are to learn from timing.
 func (p *Piece) excerpt(length int, keepTiming bool, rng *rand.Rand) excerpt {
-	first := 0
-	if rng.Float64() > openingRate {
-		first = rng.IntN(max(len(p.Notes)-length, 0) + 1)
-	}
-	notes := slices.Clone(p.Notes[first:min(first+length, len(p.Notes))])
-	if rng.Float64() < melodyRate {
-		notes = melodyOnly(notes)
-	}
+	notes := p.arrange(length, rng)
 	e := excerpt{notes, p.fileBeats}
 	if len(p.fileBeats)+len(p.liveBeats) > 0 && rng.Float64() < liveRate {
 		e.beats = p.liveBeats
@@ -47,6 +40,8 @@ func (p *Piece) excerpt(length int, keepTiming bool, rng *rand.Rand) excerpt {
 			timing.Rubato, timing.RubatoMemory = augment.Uniform(rng, 0.02, 0.15), 0.9
 			timing.Articulation, timing.MaxArticulation = augment.Uniform(rng, -0.6, 0.1), 0.25
 			timing.ArticulationNoise = augment.Uniform(rng, 0.1, 0.4)
+		} else if p.rearranged && rng.IntN(2) == 0 {
+			timing.Articulation = augment.Uniform(rng, -0.5, 0.05)
 		}
 		e.retime(timing, rng)
 	}
@@ -54,6 +49,40 @@ func (p *Piece) excerpt(length int, keepTiming bool, rng *rand.Rand) excerpt {
 		e.notes = augment.DropNotes(e.notes, augment.Uniform(rng, 0, 0.2), rng)
 	}
 	return e
+}
+
+// arrange returns a random crop, which may have lost or gained parts.
+func (p *Piece) arrange(length int, rng *rand.Rand) []music.Note {
+	crop := func(length int) []music.Note {
+		first := 0
+		if rng.Float64() > openingRate {
+			first = rng.IntN(max(len(p.Notes)-length, 0) + 1)
+		}
+		return slices.Clone(p.Notes[first:min(first+length, len(p.Notes))])
+	}
+	if !p.rearranged {
+		notes := crop(length)
+		if rng.Float64() < melodyRate {
+			return melodyOnly(notes)
+		}
+		return notes
+	}
+	switch chance := rng.Float64(); {
+	case chance < tuneRate || p.source == songSource && chance > 1-songRate:
+		if tune, single := tuneOf(crop(4 * length)); single || rng.Float64() < skylineRate {
+			return tune[:min(len(tune), length)]
+		}
+	case chance < tuneRate+accompanyRate:
+		tune, _ := tuneOf(crop(length))
+		return accompany(tune, rng)
+	case chance < tuneRate+accompanyRate+partsRate:
+		return dropParts(crop(length), rng)
+	}
+	return crop(length)
+}
+
+func sortNotes(notes []music.Note) {
+	slices.SortStableFunc(notes, func(a, b music.Note) int { return cmp.Compare(a.Start, b.Start) })
 }
 
 // retime changes the timing of the notes and of the beats that they need, which go through it as drum notes.
@@ -67,7 +96,7 @@ func (e *excerpt) retime(timing augment.Timing, rng *rand.Rand) {
 		all = append(all, music.Note{Start: beat.Time, End: beat.Time, Drum: true})
 	}
 	all = append(all, e.notes...)
-	slices.SortStableFunc(all, func(a, b music.Note) int { return cmp.Compare(a.Start, b.Start) })
+	sortNotes(all)
 	timing.Apply(all, rng)
 	e.notes, e.beats = e.notes[:0], nil
 	for _, note := range all {

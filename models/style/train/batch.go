@@ -9,6 +9,7 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
+	"github.com/tutti-midi/tutti/models/style"
 	"github.com/tutti-midi/tutti/models/style/internal/network"
 	"github.com/tutti-midi/tutti/models/style/internal/tokenizer"
 )
@@ -32,9 +33,9 @@ func (s *sequence) onsets() int { return len(s.starts) - 1 }
 func (s *sequence) onset(i int) []tokenizer.Token { return s.tokens[s.starts[i]:s.starts[i+1]] }
 
 // tokenize replaces the sequence with the tokens of an excerpt.
-func (s *sequence) tokenize(e excerpt, expression bool) {
+func (s *sequence) tokenize(e excerpt, c *style.Config) {
 	s.reset()
-	t := tokenizer.Tokenizer{Expression: expression, Beats: e.beats}
+	t := tokenizer.Tokenizer{Expression: c.Expression, Arrangement: c.Arrangement, Beats: e.beats}
 	add := func(onset *tokenizer.Onset) {
 		if onset != nil {
 			s.tokens = append(s.tokens, onset.Tokens...)
@@ -67,7 +68,8 @@ func (b *windowBatch) reset() {
 	b.spans = b.spans[:0]
 }
 
-// add appends a window of count onsets from first on. It leaves out the fields whose bits are set in dropped.
+// add appends a window of count onsets from first on. It leaves out the fields whose numbers, modulo 64, are bits
+// of dropped.
 func (b *windowBatch) add(s *sequence, first, count int, dropped uint64) {
 	w := &b.windows
 	start, kept := w.onsets(), len(w.tokens)

@@ -52,7 +52,7 @@ func (c *Corpus) selectBars(ctx context.Context, m monitor.Monitor, seed uint64)
 // pieces' excerpts, with class weights.
 func (c *Corpus) histogramLoss(ctx context.Context, bars bool, seed uint64) (loss float64, err error) {
 	config := style.Config{Bars: bars, Heads: c.Heads[:1]}
-	labelled := slices.DeleteFunc(slices.Clone(c.Train), func(p *Piece) bool { return p.Labels[0] == "" })
+	labelled := where(c.Train, isLabelled)
 	foldOf := assignFolds(labelled, seed)
 	_, counts, _ := countLabels(labelled, 0)
 	for fold := range folds {
@@ -66,7 +66,8 @@ func (c *Corpus) histogramLoss(ctx context.Context, bars bool, seed uint64) (los
 				continue
 			}
 			label := piece.Labels[0]
-			logits := net.Output.Forward(net.Standardise(piece.histograms...))
+			logits := net.Output.Forward(net.Standardise(expand(new(nn.Matrix), piece.histograms,
+				config.Vocabulary())...))
 			targets := slices.Repeat([]int{slices.Index(config.Heads[0].Labels, label)}, logits.Rows)
 			loss += nn.CrossEntropy{}.Loss(new(nn.Matrix), logits, targets) / float64(counts[label])
 		}

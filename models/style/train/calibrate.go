@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
@@ -70,6 +71,80 @@ func calibrate(c *style.Config, results []heldOut) {
 		if err == nil {
 			head.Ensemble = style.Ensemble(best.X)
 		}
+	}
+}
+
+// calibrateGenres fits the ensemble weights of a genre model's heads together with a bias for each label, and then the
+// thresholds. New sources tend to be taken for the most varied genres, which the bias corrects. The genres count
+// equally, and the rejection head keeps the outliers' small share.
+func calibrateGenres(c *style.Config, results []heldOut) {
+	for i := range c.Heads {
+		fitWithBias(c, i, results, i == 0)
+	}
+	fitRejection(c, results)
+	classical := where(results, func(r heldOut) bool { return r.piece.Labels[0] == style.Classical })
+	c.Heads[0].Threshold = keeping(classicalKept, classical, func(logits style.Logits) float32 {
+		return style.ClassicalOdds(c.Probabilities(0, logits))
+	})
+}
+
+// fitWithBias minimises a head's mean cross-entropy, with an L2 penalty on the bias. A whole piece counts for as much
+// as all its excerpts of 32 to 128 notes.
+func fitWithBias(c *style.Config, index int, results []heldOut, balanced bool) {
+	const parameters = len(style.Ensemble{})
+	head, penalty := &c.Heads[index], 1e-4
+	first, _ := c.Columns(index)
+	results = where(results, func(r heldOut) bool { return r.piece.Labels[index] != "" })
+	counts := map[string]int{}
+	for _, r := range results {
+		counts[r.piece.Labels[index]]++
+	}
+	if balanced {
+		penalty = 0.05
+	}
+	type example struct {
+		logits style.Logits
+		label  int
+		weight float64
+	}
+	var examples []example
+	for _, r := range results {
+		name, weight := r.piece.Labels[index], 0.5/float64(len(results))
+		if balanced {
+			weight = 0.5 / float64(counts[name]*len(counts))
+		}
+		label := slices.Index(head.Labels, name)
+		short := where(r.excerpts, func(l style.Logits) bool { return l.Notes > 16 && l.Notes <= 128 })
+		examples = append(examples, example{r.whole, label, weight})
+		for _, logits := range short {
+			examples = append(examples, example{logits, label, weight / float64(len(short))})
+		}
+	}
+	scratch := make([]float32, len(head.Labels))
+	loss := func(x []float64) float64 {
+		ensemble, bias := (*style.Ensemble)(x), x[parameters:]
+		total := penalty * floats.Dot(bias, bias)
+		for _, e := range examples {
+			ensemble.Combine(scratch, e.logits, first)
+			for k := range scratch {
+				scratch[k] += float32(bias[k])
+			}
+			target := float64(scratch[e.label])
+			total += e.weight * (nn.Softmax(scratch, scratch, 1) - target)
+		}
+		return total
+	}
+	// The loss is in single precision, so the differences need a wide step.
+	gradient := func(grad, x []float64) { fd.Gradient(grad, loss, x, &fd.Settings{Formula: fd.Central, Step: 1e-3}) }
+	x := make([]float64, parameters+len(head.Labels))
+	settings := &optimize.Settings{MajorIterations: 30, GradientThreshold: 1e-4}
+	// A line search may fail near the minimum, and its result is still the best point so far.
+	if best, _ := optimize.Minimize(optimize.Problem{Func: loss, Grad: gradient}, x, settings, nil); best != nil {
+		x = best.X
+	}
+	head.Ensemble, head.Bias = style.Ensemble(x), nil
+	for _, bias := range x[parameters:] {
+		head.Bias = append(head.Bias, float32(bias))
 	}
 }
 

@@ -35,8 +35,16 @@ type Piece struct {
 
 	path                 string       // within its data set
 	fileBeats, liveBeats []style.Beat // if the model hears bars
-	histograms           [][]float32  // the Hellinger maps of some excerpts, which all folds share
+	histograms           []histogram  // of some excerpts, which all folds share
+
+	source        string  // the collection that it comes from
+	supplementary bool    // it is not of the genre set itself
+	weight        float64 // a factor on its sampling weight; 0 means 1
+	rearranged    bool    // augmentation drops and adds parts
 }
+
+// isLabelled tells a piece with a main label from an outlier.
+func isLabelled(p *Piece) bool { return p.Labels[0] != "" }
 
 // A Corpus is the pieces to train and validate on, and the heads to learn from them.
 type Corpus struct {

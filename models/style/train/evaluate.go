@@ -12,6 +12,7 @@ import (
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/style"
 )
 
 // A Variant is a version of a file to evaluate on. The zero value is the file as it stands.
@@ -92,14 +93,20 @@ func (e *Evaluation) Outcomes(variant Variant, head string) (outcomes Outcomes) 
 	for _, r := range e.Results {
 		summary := r.Summary[variant]
 		p := &summary[slices.IndexFunc(summary, func(p engine.Prediction) bool { return p.Output == head })]
-		outcomes = append(outcomes, Outcome{r.Item, findLabel(p.Of.Labels, labelOf(e.set, r.Item, head)), p})
+		outcomes = append(outcomes, Outcome{r.Item, findLabel(p.Of.Labels, e.truth(r.Item, head)), p})
 	}
 	return outcomes
 }
 
-func (all Outcomes) where(keep func(Outcome) bool) Outcomes {
-	return slices.DeleteFunc(slices.Clone(all), func(o Outcome) bool { return !keep(o) })
+// truth returns an item's label for a head. In a set with no column of genres, the plain labels may be genres.
+func (e *Evaluation) truth(item *dataset.Item, head string) string {
+	if head == style.Genre && !e.set.Has(head) {
+		return item.Get(dataset.LabelColumn)
+	}
+	return labelOf(e.set, item, head)
 }
+
+func (all Outcomes) where(keep func(Outcome) bool) Outcomes { return where(all, keep) }
 
 // percent formats the share of the outcomes that pass a test.
 func (all Outcomes) percent(test func(Outcome) bool) string {

@@ -79,7 +79,19 @@ func (c *Corpus) makeHeads(ids []string) error {
 		piece.Labels = piece.Labels[:len(kept)]
 	}
 	c.Valid = slices.DeleteFunc(c.Valid, func(p *Piece) bool { return p.Labels[0] == "" })
+	if len(c.Heads) > 1 && c.Heads[1].ID == style.Composer {
+		c.Heads[1].Within = periodsOf(c.Heads[1].Labels, c.Train)
+	}
 	return nil
+}
+
+// periodsOf returns the period that most of each composer's pieces have.
+func periodsOf(composers []string, pieces []*Piece) (periods []string) {
+	for _, composer := range composers {
+		labels, counts, _ := countLabels(where(pieces, func(p *Piece) bool { return p.Labels[1] == composer }), 0)
+		periods = append(periods, slices.MaxFunc(labels, func(a, b string) int { return counts[a] - counts[b] }))
+	}
+	return periods
 }
 
 // countLabels returns a head's labels, sorted and as first spelt, and counts each one's pieces and works.

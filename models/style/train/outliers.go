@@ -34,28 +34,19 @@ func (c *Corpus) AddOutliers(ctx context.Context, m monitor.Monitor, folder stri
 	for _, piece := range slices.Concat(c.Train, c.Valid) {
 		piece.Labels = append(piece.Labels, style.Known)
 	}
-	labels := func(kind string) []string { return append(make([]string, len(c.Heads)-1), kind) }
 	kinds := []string{style.Known, style.Popular, style.Exercise}
 	c.Heads = append(c.Heads, style.Head{ID: style.RejectionHead, Labels: kinds})
-	splits := []struct {
-		name      string
-		pieces    *[]*Piece
-		exercises int
-	}{{dataset.Train, &c.Train, 700}, {dataset.Valid, &c.Valid, 60}}
-	if len(c.Valid) == 0 {
-		splits = splits[:1]
-	}
 	for _, pop := range popSets {
 		set, err := dataset.Open(filepath.Join(folder, pop.path))
 		if err != nil {
 			return err
 		}
-		for _, split := range splits {
+		for _, split := range c.splits() {
 			items := dataset.Filter(set.Items, func(item *dataset.Item) bool {
 				return item.Split == split.name && (pop.source == "" || item.Get("source") == pop.source)
 			})
 			pieces, err := c.readPieces(ctx, m, items, func(item *dataset.Item, piece *Piece) {
-				piece.Labels, piece.Composer = labels(style.Popular), item.Get("source")
+				piece.Labels, piece.Composer = c.outlierLabels(style.Popular), item.Get("source")
 			})
 			if err != nil {
 				return err
@@ -63,16 +54,36 @@ func (c *Corpus) AddOutliers(ctx context.Context, m monitor.Monitor, folder stri
 			*split.pieces = append(*split.pieces, pieces...)
 		}
 	}
+	c.addExercises(exercise.Generators[:], seed)
+	return nil
+}
+
+// A split is the pieces to train or to validate on, and how many exercises go with them.
+type split struct {
+	name      string
+	pieces    *[]*Piece
+	exercises int
+}
+
+func (c *Corpus) splits() []split {
+	return []split{{dataset.Train, &c.Train, 700}, {dataset.Valid, &c.Valid, 60}}[:1+min(len(c.Valid), 1)]
+}
+
+// outlierLabels are those of a piece that only the rejection head learns from.
+func (c *Corpus) outlierLabels(kind string) []string {
+	return append(make([]string, len(c.Heads)-1), kind)
+}
+
+func (c *Corpus) addExercises(generators []func(*rand.Rand) []music.Note, seed uint64) {
 	rng := rand.New(rand.NewPCG(seed, 3))
-	for _, split := range splits {
+	for _, split := range c.splits() {
 		for i := range split.exercises {
-			notes := exercise.Generators[i%len(exercise.Generators)](rng)
-			piece := &Piece{Notes: notes, Labels: labels(style.Exercise), Work: fmt.Sprint(split.name, i)}
+			notes := generators[i%len(generators)](rng)
+			piece := &Piece{Notes: notes, Labels: c.outlierLabels(style.Exercise), Work: fmt.Sprint(split.name, i)}
 			if c.Bars {
 				piece.trackBeats(c.rhythm, music.Events(notes, nil), nil)
 			}
 			*split.pieces = append(*split.pieces, piece)
 		}
 	}
-	return nil
 }

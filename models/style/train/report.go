@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,11 +38,21 @@ func ReportVariants(invariance bool) []Variant {
 
 // Report returns the tables of metrics. Invariance adds how many labels change with key and tempo.
 func (e *Evaluation) Report(invariance bool) string {
+	genres := ""
+	if len(e.outputs) > 1 && e.outputs[0].ID == style.Genre {
+		// The other tables are about the genre if the files have one, and otherwise about the period.
+		genres = e.genres()
+		outputs := e.outputs[:1]
+		if e.set.Has(style.Period) || len(e.main(whole).labelled()) == 0 {
+			outputs = e.outputs[1:]
+		}
+		e = &Evaluation{e.Results, e.set, outputs}
+	}
 	report := e.abstentions()
 	if len(e.main(whole).labelled()) > 0 {
 		report += e.accuracy() + e.auxiliaryHeads()
 	}
-	report += e.borders()
+	report += e.borders() + genres
 	if invariance {
 		report += e.invariance()
 	}
@@ -57,6 +68,8 @@ func (v Variant) lengthName() string {
 	return fmt.Sprintf("first %d notes", v.Notes)
 }
 
+func answered(o Outcome) bool { return o.Abstain == "" }
+
 // divided reports whether a prediction gives no label as much as 80%.
 func divided(o Outcome) bool { return o.Abstain == "" && o.Probability(o.Label) < 0.8 }
 
@@ -64,7 +77,9 @@ func (e *Evaluation) abstentions() string {
 	table := metrics.NewTable(fmt.Sprint(len(e.Results), " files"), "turned away %", "divided %", "calibration error")
 	for _, length := range lengths {
 		outcomes := e.main(length)
-		rejected := outcomes.percent(func(o Outcome) bool { return o.Abstain == style.Unfamiliar })
+		rejected := outcomes.percent(func(o Outcome) bool {
+			return o.Abstain == style.Unfamiliar || o.Abstain == style.NotClassical
+		})
 		table.Add(length.lengthName(), rejected, outcomes.percent(divided), outcomes.ece())
 	}
 	return table.String()
@@ -122,17 +137,53 @@ func inTop3(o Outcome) bool {
 // auxiliaryHeads scores each head but the main one, on the files whose true label it has.
 func (e *Evaluation) auxiliaryHeads() (text string) {
 	for _, output := range e.outputs[1:] {
-		table, files := metrics.NewTable(output.ID, "right %", "balanced %", "in the top 3 %", "no answer %"), 0
+		table, files := metrics.NewTable(output.ID, "right %", "balanced %", "in the top 3 %", "no answer %",
+			"answers right %", "calibration error"), 0
 		for _, length := range []Variant{opening, whole} {
 			outcomes := e.Outcomes(length, output.ID).labelled()
 			confusion := outcomes.Confusion(output.Labels)
 			table.Add(length.lengthName(), metrics.Percent(confusion.Accuracy()), metrics.Percent(confusion.Balanced()),
-				outcomes.percent(inTop3), outcomes.percent(func(o Outcome) bool { return o.Abstain != "" }))
+				outcomes.percent(inTop3), outcomes.percent(func(o Outcome) bool { return o.Abstain != "" }),
+				outcomes.where(answered).percent(func(o Outcome) bool { return o.Label == o.Truth }), outcomes.ece())
 			files = len(outcomes)
 		}
 		if files > 0 {
 			text += fmt.Sprintf("\n%d files with one of the %d labels\n%s", files, len(output.Labels), table)
 		}
+	}
+	return text
+}
+
+// genres counts the genres that the files of each label get, and how many get a period.
+func (e *Evaluation) genres() (text string) {
+	label := func(o Outcome) string { return cmp.Or(e.truth(o.Item, style.Genre), "no label") }
+	var labels []string
+	for _, o := range e.main(whole) {
+		labels = append(labels, label(o))
+	}
+	slices.Sort(labels)
+	labels = slices.Compact(labels)
+	for _, length := range []Variant{opening, whole} {
+		header := slices.Concat([]string{"label", "files"}, style.Genres, []string{"none", "firm %", "a period %"})
+		table, genres, periods := metrics.NewTable(header...), e.main(length), e.Outcomes(length, e.outputs[1].ID)
+		row := func(name string, has func(Outcome) bool) {
+			own := genres.where(has)
+			cells := []any{name, len(own)}
+			for _, genre := range append(slices.Clone(style.Genres), "") {
+				cells = append(cells, len(own.where(func(o Outcome) bool { return o.Label == genre })))
+			}
+			firm := own.percent(func(o Outcome) bool { return answered(o) && !divided(o) })
+			table.Add(append(cells, firm, periods.where(has).percent(answered))...)
+		}
+		for _, name := range labels {
+			row(name, func(o Outcome) bool { return label(o) == name })
+		}
+		if slices.Contains(labels, style.Classical) && len(labels) > 2 {
+			row("not classical or hymn", func(o Outcome) bool {
+				return label(o) != style.Classical && label(o) != style.Hymn
+			})
+		}
+		text += fmt.Sprintf("\nGenres, %s; a firm one has 80%% or more\n%s", length.lengthName(), table)
 	}
 	return text
 }

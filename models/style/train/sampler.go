@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -23,7 +24,7 @@ type sampler struct {
 }
 
 func newSampler(c *style.Config, pieces []*Piece) *sampler {
-	weights := samplingWeights(pieces)
+	weights := samplingWeights(pieces, c.IsGenreModel())
 	s := &sampler{Config: c, pieces: pieces, cumulative: floats.CumSum(make([]float64, len(pieces)), weights)}
 	for i, head := range c.Heads {
 		targets, frequencies := make([]int, len(pieces)), make([]float64, len(head.Labels))
@@ -40,12 +41,10 @@ func newSampler(c *style.Config, pieces []*Piece) *sampler {
 
 // samplingWeights balances the main labels, and gives each kind of outlier 0.35 of a label's weight. Within a label,
 // long pieces count for more, those of large works and prolific composers for less, and scores and performances for
-// nearly the same in all.
-func samplingWeights(pieces []*Piece) []float64 {
-	weights := make([]float64, len(pieces))
-	for i, p := range pieces {
-		weights[i] = math.Sqrt(float64(min(len(p.Notes), 2000)))
-	}
+// nearly the same in all. Within a genre, only those of large sources count for less. Classical music is the most
+// varied, and is drawn more often; class weights make up for that.
+func samplingWeights(pieces []*Piece, genres bool) []float64 {
+	weights := slices.Repeat([]float64{1}, len(pieces))
 	// balance divides each weight by a power of its group's total within the main label.
 	balance := func(power float64, group func(*Piece) any) {
 		totals := map[[2]any]float64{}
@@ -56,13 +55,25 @@ func samplingWeights(pieces []*Piece) []float64 {
 			weights[i] /= math.Pow(totals[[2]any{p.Labels[0], group(p)}], power)
 		}
 	}
-	balance(0.25, func(p *Piece) any { return p.Work })
-	balance(0.3, func(p *Piece) any { return p.Composer })
-	balance(0.8, func(p *Piece) any { return p.Performed })
+	if genres {
+		balance(0.6, func(p *Piece) any { return p.source })
+	} else {
+		for i, p := range pieces {
+			weights[i] = math.Sqrt(float64(min(len(p.Notes), 2000)))
+		}
+		balance(0.25, func(p *Piece) any { return p.Work })
+		balance(0.3, func(p *Piece) any { return p.Composer })
+		balance(0.8, func(p *Piece) any { return p.Performed })
+	}
+	for i, p := range pieces {
+		weights[i] *= cmp.Or(p.weight, 1)
+	}
 	balance(1, func(p *Piece) any { return p.Labels[0] == "" && p.Labels[len(p.Labels)-1] == style.Exercise })
 	for i, p := range pieces {
 		if p.Labels[0] == "" {
 			weights[i] *= 0.35
+		} else if genres && p.Labels[0] == style.Classical {
+			weights[i] *= 2.5
 		}
 	}
 	return weights

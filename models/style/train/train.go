@@ -59,6 +59,9 @@ func Train(ctx context.Context, m monitor.Monitor, c *Corpus, o Options) (*style
 		results = append(results, runHeldOut(model, piece))
 	}
 	calibrate(&model.Config, results)
+	if err := c.fitThresholds(ctx, &model.Config, results, o.Seed); err != nil {
+		return nil, nil, err
+	}
 	return model, mainConfusion(model, results), nil
 }
 

@@ -62,7 +62,7 @@ func TestGradientsOfTheWindowNetwork(t *testing.T) {
 	batch.reset()
 	for piece, onsets := range []int{7, 2} {
 		var tokens sequence
-		tokens.tokenize(excerpt{notes: c.Train[piece].Notes}, false)
+		tokens.tokenize(excerpt{notes: c.Train[piece].Notes}, &c.Config)
 		batch.add(&tokens, 1, onsets, 0b1010)
 	}
 	err := nn.CheckGradients(p, func() float64 {

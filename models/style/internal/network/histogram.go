@@ -44,8 +44,8 @@ func (n *Histogram) Standardise(inputs ...[]float32) nn.Matrix {
 }
 
 // FitScale estimates the standardisation from a sample. The epsilon keeps rare tokens from being scaled up too far.
-func (n *Histogram) FitScale(inputs [][]float32) {
-	const epsilon, shrink = 0.004, 32
+func (n *Histogram) FitScale(inputs [][]float32, epsilon float64) {
+	const shrink = 32
 	mean, scale, share := n.Mean.Value.Data, n.Scale.Value.Data, 1/float32(len(inputs))
 	squares := make([]float32, len(mean))
 	for _, input := range inputs {

@@ -27,28 +27,34 @@ type tonality struct {
 // degree returns a pitch's semitones above the tonic: 0 to 11 in major, 12 to 23 in minor.
 func (k *tonality) degree(pitch int) int { return k.minor*12 + classAbove(pitch, k.tonic) }
 
-func (t *Tokenizer) emitKey(s *sonority) {
-	k := &t.tonality
+// update adds the notes that were struck, each of which decays the scores by a factor.
+func (k *tonality) update(s *sonority, decay float32) {
 	// Classes are added from the bass upwards, so that rounding is the same in every key.
 	for above := range s.struck.Classes().Add(-s.bass).All() {
 		weights := &keyWeights[(s.bass+int(above))%12]
 		for key := range k.scores {
-			k.scores[key] = k.scores[key]*keyDecay + weights[key]
+			k.scores[key] = k.scores[key]*decay + weights[key]
 		}
-		k.mass = k.mass*keyDecay + 1
+		k.mass = k.mass*decay + 1
 	}
-	before, best := k.key, k.scores[k.key]
+	best := k.scores[k.key]
 	for key, score := range &k.scores {
 		if score > best {
 			k.key, best = key, score
 		}
 	}
 	k.tonic, k.minor = k.key%12, k.key/12
+}
+
+func (t *Tokenizer) emitKey(s *sonority) {
+	k := &t.tonality
+	before := k.key
+	k.update(s, keyDecay)
 	k.counts[k.key]++
 	if k.counts[k.key] > k.counts[k.home] {
 		k.home = k.key
 	}
-	t.emit(keyFit, min(int(best/k.mass*25), 9)*2+k.minor)
+	t.emit(keyFit, min(int(k.scores[k.key]/k.mass*25), 9)*2+k.minor)
 	t.emit(keyAway, k.relativeTo(k.home))
 	if k.key != before && t.count > 4 {
 		t.emit(keyChanges, k.relativeTo(before))

@@ -24,6 +24,7 @@ const heldShare = 0.62
 type Onset struct {
 	Notes  int // how many different pitches were struck
 	Tokens []Token
+	Basic  int // how many of the tokens come before those of the arrangement
 }
 
 // A Tokenizer holds the state for one piece. The zero value is ready to use, and a copy can be flushed without harm
@@ -34,6 +35,8 @@ type Tokenizer struct {
 	// Beats, in time order, add tokens for the metre and the place in the bar. They must hold the last two beats up to
 	// each note that is pushed.
 	Beats []Beat
+	// Arrangement adds tokens for the tune, the bass line and the parts between them.
+	Arrangement bool
 
 	out   Onset
 	count int // of finished onsets
@@ -47,14 +50,15 @@ type Tokenizer struct {
 		velocity          uint8
 	}
 
-	rhythm     rhythm
-	tonality   tonality
-	harmony    harmony
-	texture    texture
-	voices     voices
-	form       form
-	register   register
-	expression expression
+	rhythm      rhythm
+	tonality    tonality
+	harmony     harmony
+	texture     texture
+	voices      voices
+	form        form
+	register    register
+	expression  expression
+	arrangement arrangement
 }
 
 // A sonority is what sounded during a finished onset.
@@ -114,6 +118,10 @@ func (t *Tokenizer) end(time float64) *Onset {
 	t.emitBar(&s, time-s.time)
 	if t.Expression {
 		t.emitExpression(&s)
+	}
+	t.out.Basic = len(t.out.Tokens)
+	if t.Arrangement {
+		t.emitArrangement(&s)
 	}
 	t.struck, t.lifted = music.PitchSet{}, music.PitchSet{}
 	return &t.out

@@ -46,10 +46,12 @@ func improvisation(seed uint64, middle, reach int) (notes []music.Note) {
 // Stored weights are indexed by token. The checksum is that of release 0.1.0.
 func TestReleasedTokensNeverChange(t *testing.T) {
 	onsets := tokenize(Tokenizer{Expression: true}, changesOf(t, improvisation(1, 60, 20)))
-	if sum := crc32.ChecksumIEEE(fmt.Append(nil, onsets)); Vocabulary(false) != 4380 || sum != 723339221 {
-		t.Errorf("the vocabulary has %d tokens, and the checksum is %d", Vocabulary(false), sum)
+	if sum := crc32.ChecksumIEEE(fmt.Append(nil, onsets)); Vocabulary(false, false) != 4380 || sum != 723339221 {
+		t.Errorf("the vocabulary has %d tokens, and the checksum is %d", Vocabulary(false, false), sum)
 	}
 }
+
+var arranged = Tokenizer{Arrangement: true}
 
 func TestTokensAreInvariant(t *testing.T) {
 	changes := map[string]func(*music.Note){
@@ -63,18 +65,18 @@ func TestTokensAreInvariant(t *testing.T) {
 	}
 	for seed := range uint64(4) {
 		notes := improvisation(seed, 60, 7*int(seed+1))
-		want := tokenize(Tokenizer{}, changesOf(t, notes))
+		want := tokenize(arranged, changesOf(t, notes))
 		for name, change := range changes {
 			changed := slices.Clone(notes)
 			for i := range changed {
 				change(&changed[i])
 			}
-			if got := tokenize(Tokenizer{}, changesOf(t, changed)); !slices.EqualFunc(got, want, slices.Equal) {
+			if got := tokenize(arranged, changesOf(t, changed)); !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("seed %d: %s changes the tokens", seed, name)
 			}
 		}
 		pedal := music.Event{Kind: music.Control, Number: music.Sustain, Value: 127}
-		if got := tokenize(Tokenizer{}, changesOf(t, notes, pedal)); !slices.EqualFunc(got, want, slices.Equal) {
+		if got := tokenize(arranged, changesOf(t, notes, pedal)); !slices.EqualFunc(got, want, slices.Equal) {
 			t.Errorf("seed %d: the pedal changes the tokens", seed)
 		}
 	}
@@ -85,14 +87,11 @@ func TestValuesStayInTheirFields(t *testing.T) {
 	always := []field{
 		ioiRatio, ioiRatios, ioiToMean, articulation, evenRun, keyFit, keyAway, chordNow, chordOfThree,
 		scaleOfEight, classesOf16, density, densities, span, doublings, outerMotion, outerInKey, repetitionRun, compass,
-		loudness, tempo,
-	}
-	if fields > 64 {
-		t.Fatalf("there are %d fields", fields)
+		loudness, tempo, loopAge, loopRun,
 	}
 	for seed, reach := range []int{1, 5, 30, 80} {
 		changes := changesOf(t, improvisation(uint64(seed), 64, reach))
-		for _, tokens := range tokenize(Tokenizer{Expression: true}, changes) {
+		for _, tokens := range tokenize(Tokenizer{Expression: true, Arrangement: true}, changes) {
 			counts := map[int]int{}
 			for _, token := range tokens {
 				counts[FieldOf(token)]++
@@ -163,13 +162,14 @@ func TestTraitsAreFoundWhereTheyAre(t *testing.T) {
 func FuzzTokenizer(f *testing.F) {
 	f.Add([]byte{0, 0, 0, 127, 0, 9, 0, 1, 200, 64, 0, 0})
 	f.Fuzz(func(t *testing.T, data []byte) {
-		tok, time := Tokenizer{Expression: true}, 0.0
+		tok, time := Tokenizer{Expression: true, Arrangement: true}, 0.0
 		for ; len(data) >= 3; data = data[3:] {
 			time += float64(data[2]) * float64(data[2]) / 1000
 			onset := tok.Push(features.NoteChange{
 				Time: time, Pitch: music.Pitch(data[0]), Kind: features.ChangeKind(data[1] % 3), Velocity: data[1],
 			})
-			if onset != nil && (slices.Min(onset.Tokens) < 0 || int(slices.Max(onset.Tokens)) >= Vocabulary(false)) {
+			if onset != nil && (slices.Min(onset.Tokens) < 0 ||
+				int(slices.Max(onset.Tokens)) >= Vocabulary(false, true)) {
 				t.Fatalf("tokens %v lie outside the vocabulary", onset.Tokens)
 			}
 		}

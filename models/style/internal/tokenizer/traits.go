@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
 // A Trait is a musical property that can be named as evidence, with the tokens that show it.
@@ -12,6 +13,17 @@ type Trait struct {
 	More, Less string // the text for more of it than usual, and for less, which is empty if not worth reporting
 	NeedsParts bool   // it does not apply to an unaccompanied melody
 	Tokens     []Token
+
+	field field   // that of its tokens, if it has a least
+	least float32 // the share of the field that it needs
+}
+
+// Count returns how many of a histogram's tokens show the trait, and whether they are enough to speak of.
+func (t *Trait) Count(counts []float32) (count float32, enough bool) {
+	for _, token := range t.Tokens {
+		count += counts[token]
+	}
+	return count, count >= t.least*kernel.Sum(counts[t.field.first:][:t.field.size])
 }
 
 // Traits returns the traits that tokens can show.

@@ -1,5 +1,7 @@
 package tokenizer
 
+import "iter"
+
 // A Token is one value of one field. Tokens count from 0 to Vocabulary.
 type Token = int32
 
@@ -84,35 +86,70 @@ var (
 	motif       = newField(6, 6)    // how its last four intervals are transposed from their last occurrence; its age
 	entry       = newField(1, 1)    // no voice leads to it
 
-	// Bars, only with Tokenizer.Beats. They come last, since a model that hears no bars has no weights for them.
+	// Bars, only with Tokenizer.Beats. A model has weights only up to the last group that it hears.
 	metreNow    = newField(barLengths, 2)             // the beats in a bar; they are compound
 	barPosition = newField(barLengths*2*4, phases)    // that metre; the beat; the phase within it
 	beatRhythm  = newField(phases, phases+1)          // the phase; the IOI in twelfths of a beat, up to a whole one
 	barRhythm   = newField(barLengths*2*strengths, 9) // the metre; the strength; the IOI in beats, in half doublings
 	barAccent   = newField(2*3, strengths)            // the bass is new; notes struck; the strength
+
+	// Arrangement, only with Tokenizer.Arrangement.
+	homeDegree = newField(24, 1) // of each pitch class that is struck, in the key of the piece
+	// which of tune, inner parts and bass were struck, in the last three onsets
+	layers      = newField(8*8, 8)
+	layerRhythm = newField(8*8, 3) // the same for two; the IOI is shorter than the last, equal or longer
+	// which sixth, sevenths, tritone, thirds and ninth sounded over a bass note
+	chordOverBass   = newField(128, 1)
+	tuneOverBass    = newField(12, 3)  // the interval; the IOI over the mean
+	intervalClasses = newField(64, 1)  // which of the six the sonority holds
+	rhythmFigure    = newField(7*7, 7) // the last three ratios of IOIs
+	grooveAge       = newField(12, 1)  // onsets since the last eight occurred, in rhythm and density
+	// onsets since the last four occurred, in doublings; that is a multiple of 8
+	loopAge     = newField(10, 2)
+	loopRun     = newField(12, 1)           // how long that repetition has lasted
+	tuneContour = newField(5*5, 5)          // the tune's last three contourBins
+	tuneRhythm  = newField(7*7, 7)          // its last three IOIs, in tatums
+	tuneDegree  = newField(24, 3)           // a note's degree in the key of the piece; its length
+	tuneScale   = newField(setTypeCount, 1) // the Tn-type of its last 12 notes
+	tuneFields  = newStrandFields()
+	bassFields  = newStrandFields()
 )
 
 var (
-	fields  uint8   // how many there are
+	fields  []field
 	fieldOf []uint8 // the number of each token's field
 )
 
 func newField(first, last int) field {
 	f := field{Token(len(fieldOf)), first * last, last}
 	for range f.size {
-		fieldOf = append(fieldOf, fields)
+		fieldOf = append(fieldOf, uint8(len(fields)))
 	}
-	fields++
+	fields = append(fields, f)
 	return f
 }
 
-// Vocabulary returns the number of tokens, with or without those of bars.
-func Vocabulary(bars bool) int {
-	if bars {
+// Vocabulary returns the number of tokens up to the last of the optional groups that are wanted.
+func Vocabulary(bars, arrangement bool) int {
+	switch {
+	case arrangement:
 		return len(fieldOf)
+	case bars:
+		return int(homeDegree.first)
 	}
 	return int(metreNow.first)
 }
 
-// FieldOf returns the number of a token's field, which is under 64.
+// FieldOf returns the number of a token's field.
 func FieldOf(token Token) int { return int(fieldOf[token]) }
+
+// Fields yields where the tokens of each field begin and end.
+func Fields() iter.Seq2[int, int] {
+	return func(yield func(first, end int) bool) {
+		for _, f := range fields {
+			if !yield(int(f.first), int(f.first)+f.size) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package style
+
+import (
+	"math"
+	"slices"
+)
+
+// MinNotes is how many notes a prediction needs.
+const MinNotes = 12
+
+// The reasons to abstain.
+const (
+	NoNotes      = "no pitched notes"
+	TooFewNotes  = "too few notes"
+	Unfamiliar   = "unlike any music it knows"
+	NotClassical = "only for classical music and hymns"
+	Undecided    = "none stands out"
+)
+
+// IfClassical is the remark on a period when another genre is likelier.
+const IfClassical = "if this is classical music at all"
+
+// A Prediction is the result of one head.
+type Prediction struct {
+	Probabilities []float32 // of the head's labels
+	Evidence      []Evidence
+	Remark        string
+	Abstain       string // why there are no probabilities
+}
+
+func abstain(reason string, heads int) []Prediction {
+	return slices.Repeat([]Prediction{{Abstain: reason}}, heads)
+}
+
+// Predict returns a prediction for each of the model's OutputHeads, from all notes so far.
+func (s *Session) Predict() []Prediction {
+	open := s.openOnset()
+	if s.genre == nil {
+		return s.main.predict(s.main.logits(open))
+	}
+	logits, heads := s.genre.logits(open), len(s.main.model.ownHeads())
+	genre := s.genre.predict(logits)
+	if reason := genre[0].Abstain; reason != "" {
+		return abstain(reason, 1+heads)
+	}
+	main, rejection := s.main.logits(open), s.main.model.Heads[len(s.main.model.Heads)-1]
+	// The nearer the music comes to being rejected, the flatter its genre.
+	nearness := (1 - s.musicality(main, logits)) / max(1-rejection.Threshold.at(main.Notes), 1e-6)
+	if nearness > 1 {
+		return abstain(Unfamiliar, 1+heads)
+	}
+	mixUniform(genre[0].Probabilities, 0.9*nearness)
+	limitConfidence(genre[0].Probabilities)
+	odds := ClassicalOdds(s.genre.model.Probabilities(0, logits))
+	if odds < s.genre.model.Heads[0].Threshold.at(logits.Notes) {
+		return append(genre, abstain(NotClassical, heads)...)
+	}
+	predictions := s.main.predict(main)
+	if period := &predictions[0]; odds < 1 && period.Abstain == "" {
+		// Classical music is a runner-up, so the period is hedged and nothing rests on it.
+		mixUniform(period.Probabilities, 1-float32(math.Sqrt(float64(odds))))
+		period.Remark = IfClassical
+		copy(predictions[1:], abstain(NotClassical, heads))
+	}
+	return append(genre, predictions...)
+}
+
+// predict returns a prediction for each of the model's own heads.
+func (c *classifier) predict(logits Logits) []Prediction {
+	m := c.model
+	heads := m.ownHeads()
+	switch {
+	case logits.Notes == 0:
+		return abstain(NoNotes, len(heads))
+	case logits.Notes < MinNotes:
+		return abstain(TooFewNotes, len(heads))
+	}
+	rejected, pNoLabel := m.reject(logits, c.all.pitchClasses[:])
+	if rejected {
+		return abstain(Unfamiliar, len(heads))
+	}
+	predictions, main := make([]Prediction, len(heads)), m.Probabilities(0, logits)
+	best := argmax(main)
+	for i := 1; i < len(heads); i++ {
+		if only := heads[i].OnlyFor; only != "" && only != heads[0].Labels[best] {
+			predictions[i].Abstain = "only for " + only + " music"
+			continue
+		}
+		p := m.Auxiliary(i, logits, main)
+		if slices.Max(p) <= heads[i].Threshold.at(logits.Notes) {
+			predictions[i].Abstain = Undecided
+			continue
+		}
+		if heads[i].Within == nil {
+			mixUniform(p, pNoLabel)
+		}
+		predictions[i].Probabilities = p
+	}
+	mixUniform(main, pNoLabel)
+	predictions[0] = Prediction{Probabilities: main, Evidence: m.evidence(best, c.all.counts)}
+	return predictions
+}
+
+// Auxiliary returns the probabilities of a head other than the main one, given those of the main one. If its labels
+// lie within the main ones, only those of the likeliest have any, and they share the doubt about that one evenly.
+func (c *Config) Auxiliary(head int, logits Logits, main []float32) []float32 {
+	p, within, best := c.Probabilities(head, logits), c.Heads[head].Within, argmax(main)
+	if within == nil {
+		return p
+	}
+	var members, total float32
+	for i, label := range within {
+		if label == c.Heads[0].Labels[best] {
+			p[i] = max(p[i], 1e-20)
+			members, total = members+1, total+p[i]
+		} else {
+			p[i] = 0
+		}
+	}
+	for i := range p {
+		if p[i] > 0 {
+			p[i] = main[best]*p[i]/total + (1-main[best])/members
+		}
+	}
+	return p
+}

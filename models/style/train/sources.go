@@ -1,0 +1,102 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/style"
+)
+
+// steps returns the length of the window network's training: 4,000, or less for little music or if less is wanted.
+func (c *GenreCorpus) steps(wanted int) int {
+	steps := min(2*len(where(c.Train, isLabelled)), 4000)
+	return min(cmp.Or(wanted, steps), steps)
+}
+
+// TrainGenres fits a genre model, for [Join]. One source nearly gives a genre away, so the model is
+// calibrated, and its thresholds are fitted, on the answers of models that were trained without each piece's source.
+func TrainGenres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (*style.Model, error) {
+	o = Options{Seed: o.Seed, Steps: c.steps(o.Steps)}
+	_, results, err := c.crossValidate(ctx, m, o)
+	if err != nil {
+		return nil, err
+	}
+	model, err := fit(ctx, monitor.Named(m, style.Genre), &c.Config, c.Train, o)
+	if err != nil {
+		return nil, err
+	}
+	calibrateGenres(&model.Config, slices.Concat(results...))
+	return model, nil
+}
+
+// crossValidate trains a model without each fold's sources. It runs each on the genre set's pieces from those, and on
+// the outliers that are for validation.
+func (c *GenreCorpus) crossValidate(
+	ctx context.Context, m monitor.Monitor, o Options,
+) (models []*style.Model, results [][]heldOut, err error) {
+	results = make([][]heldOut, sourceFolds)
+	for fold := range sourceFolds {
+		m.Log(fmt.Sprintf("genre: leaving sources out, fold %d of %d", fold+1, sourceFolds))
+		config := c.Config
+		config.Heads = slices.Clone(c.Heads)
+		inFold := func(p *Piece) bool { return c.inFold(p, fold) }
+		model, err := fit(ctx, nil, &config, slices.DeleteFunc(slices.Clone(c.Train), inFold), o)
+		if err != nil {
+			return nil, nil, err
+		}
+		for i, p := range slices.Concat(c.Train, c.Valid) {
+			if inFold(p) && !p.supplementary || i >= len(c.Train) && !isLabelled(p) {
+				results[fold] = append(results[fold], runHeldOut(model, p))
+			}
+		}
+		models = append(models, model)
+	}
+	return models, results, nil
+}
+
+// EvaluateSourcesLeftOut scores each of a genre set's items with a genre model that was trained on all splits of the
+// other folds' sources, and calibrated on the other folds' answers. The thresholds and the rest come from a model with
+// genres. NewEngine runs a model as the plugin does.
+func EvaluateSourcesLeftOut(
+	ctx context.Context, m monitor.Monitor, model *style.Model, set *dataset.Set, items []*dataset.Item,
+	newEngine func(*style.Model) (*engine.Engine, error), variants []Variant, options engine.Options,
+) (*Evaluation, error) {
+	const seed = 1
+	c, err := ReadGenres(ctx, m, set, true, seed)
+	if err != nil {
+		return nil, err
+	}
+	genres, results, err := c.crossValidate(ctx, m, Options{Seed: seed, Steps: c.steps(0)})
+	if err != nil {
+		return nil, err
+	}
+	all := &Evaluation{set: set}
+	for fold, genre := range genres {
+		calibrateGenres(&genre.Config, slices.Concat(slices.Delete(slices.Clone(results), fold, fold+1)...))
+		for i := range genre.Heads {
+			genre.Heads[i].Threshold = model.Genre.Heads[i].Threshold
+		}
+		joined, err := model.WithGenre(genre)
+		if err != nil {
+			return nil, err
+		}
+		e, err := newEngine(joined)
+		if err != nil {
+			return nil, err
+		}
+		own := dataset.Filter(items, func(item *dataset.Item) bool {
+			return c.foldOf[genreSource{genreOf(item), item.Get(sourceColumn)}] == fold
+		})
+		part, err := Evaluate(ctx, m, e, set, own, variants, options)
+		if err != nil {
+			return nil, err
+		}
+		all.Results, all.outputs = append(all.Results, part.Results...), part.outputs
+	}
+	return all, nil
+}
