@@ -121,8 +121,9 @@ func TestAudioChromaSeparatesBassFromTreble(t *testing.T) {
 }
 
 func TestAudioFeaturesIgnoreBlockSize(t *testing.T) {
-	samples := whiteNoise(2 * music.SampleRate)
-	for _, id := range []ID{Mel, Semitones, AudioChroma} {
+	voice := randomSinger(newRandom()).sing(odeToJoy()[:4], newRandom())
+	samples := slices.Concat(voice.samples, whiteNoise(music.SampleRate))
+	for _, id := range []ID{Mel, Semitones, AudioChroma, F0, SoloNotes, SoundKinds} {
 		whole := extractAudio(t, samples, id)
 		for _, size := range []int{1, 441, 5000} {
 			pipeline := NewPipeline(Settings{})
@@ -139,7 +140,8 @@ func TestAudioFeaturesIgnoreBlockSize(t *testing.T) {
 				joined.Extend(rows)
 				before = now
 			}
-			if !slices.Equal(joined.Values, whole.Values) || !slices.Equal(joined.Times, whole.Times) {
+			if whole.Len() == 0 || !slices.Equal(joined.Values, whole.Values) ||
+				!slices.Equal(joined.Times, whole.Times) {
 				t.Errorf("%s differs in blocks of %d", id, size)
 			}
 		}
@@ -148,7 +150,7 @@ func TestAudioFeaturesIgnoreBlockSize(t *testing.T) {
 
 // BenchmarkAudio times a second of noise, which has the most peaks.
 func BenchmarkAudio(b *testing.B) {
-	for _, id := range []ID{Mel, AudioChroma} {
+	for _, id := range []ID{Mel, AudioChroma, F0, SoundKinds} {
 		b.Run(id.Name(), func(b *testing.B) {
 			pipeline, block := NewPipeline(Settings{}), Block{Samples: whiteNoise(music.SampleRate)}
 			_, _ = pipeline.Request(id, Cadence{})

@@ -33,4 +33,7 @@ var Catalogue = []*Feature{
 	&melFeature,
 	&semitonesFeature,
 	&audioChromaFeature,
+	&f0Feature,
+	&soloNotesFeature,
+	&soundKindFeature,
 }

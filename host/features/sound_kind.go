@@ -1,0 +1,179 @@
+package features
+
+import (
+	"cmp"
+	"math"
+)
+
+// SoundKinds says whether the sound is one voice or instrument, and what else it is. Read its rows with [SoundKindAt]
+// or a [SoundSummary].
+const SoundKinds ID = "sound_kind@1"
+
+var soundKindFeature = Feature{
+	ID:     SoundKinds,
+	Medium: Audio,
+	Doc: "What the last few seconds of sound are, after each quarter of a second that is not silent. Kinds: 0 not " +
+		"yet clear, 1 one voice or instrument, 2 several notes at once, 3 speech, 4 noise. Then the log odds of a " +
+		"solo, of music if it is no solo, and of speech if it is no music, and the row's weight in a summary.",
+	Columns: []string{"kind", "solo", "music", "speech", "weight"},
+	needs:   []*Feature{&f0Feature, &semitonesFeature, &soloNotesFeature},
+	stream: func(Settings) extractor {
+		return &soundKindExtractor{model: &shippedSoloModel().Sound, reader: newSoundReader(3 * F0Rate)}
+	},
+}
+
+// SoundKind is a kind of sound.
+type SoundKind uint8
+
+// The kinds of sound.
+const (
+	UnclearSound    SoundKind = iota // silence, or too little to tell
+	SoloSound                        // one voice or instrument
+	PolyphonicSound                  // chords, or a full mix
+	SpeechSound
+	NoiseSound // animals included
+)
+
+// SoundKindAt decodes the kind in row i of [SoundKinds].
+func SoundKindAt(s *Series, i int) SoundKind { return SoundKind(s.Row(i)[0]) }
+
+// soundModel is three binary classifiers, with the thresholds of the first.
+type soundModel struct {
+	Solo, Music, Speech perceptron
+	Begin, End, Whole   soloRule
+}
+
+// A soloRule is met by rows whose logits differ from a bias by so much evidence in all.
+type soloRule struct{ Bias, Evidence float64 }
+
+// otherKind names a sound that is no solo.
+func otherKind(music, speech float64) SoundKind {
+	switch {
+	case music > 0:
+		return PolyphonicSound
+	case speech > 0:
+		return SpeechSound
+	}
+	return NoiseSound
+}
+
+// A SoundSummary judges a whole piece by the weighted mean of its rows of [SoundKinds].
+type SoundSummary struct{ solo, music, speech, weight, rows float64 }
+
+// Add takes the next rows.
+func (s *SoundSummary) Add(rows *Series) {
+	for _, row := range rows.Rows() {
+		weight := float64(row[4])
+		s.solo += weight * float64(clamp(row[1], logitLimit))
+		s.music += weight * float64(clamp(row[2], logitLimit))
+		s.speech += weight * float64(clamp(row[3], logitLimit))
+		s.weight, s.rows = s.weight+weight, s.rows+1
+	}
+}
+
+// Kind returns the kind of the rows so far.
+func (s *SoundSummary) Kind() SoundKind {
+	if s.weight == 0 {
+		return UnclearSound
+	}
+	rule := shippedSoloModel().Sound.Whole
+	switch evidence := s.rows * (s.solo/s.weight - rule.Bias); {
+	case evidence >= rule.Evidence:
+		return SoloSound
+	case evidence > 0:
+		return UnclearSound
+	}
+	return otherKind(s.music, s.speech)
+}
+
+// soundReader merges the rows of the needed features in time order. It keeps two sets of statistics, which it restarts
+// in turn, and reads the older. Otherwise loud singing would long outweigh the quiet speech that follows it.
+type soundReader struct {
+	older, younger *soundStatistics // the second is nil at first
+	restartFrames  int              // between restarts
+	frames         int              // of sound since the last restart
+	x              []float32
+}
+
+func newSoundReader(restartFrames int) soundReader {
+	return soundReader{older: newSoundStatistics(), restartFrames: restartFrames}
+}
+
+// read calls each with the classifiers' inputs and their weight, after every quarter of a second of sound.
+func (r *soundReader) read(needs []*Series, each func(time float64, inputs []float32, weight float32)) {
+	const step = 0.245
+	f0, spectra, notes := needs[0], needs[1], needs[2]
+	spectrum, note := 0, 0
+	for i, time := range f0.Times {
+		row, firstSpectrum, firstNote := F0At(f0, i), spectrum, note
+		for spectrum < spectra.Len() && spectra.Times[spectrum] <= time {
+			spectrum++
+		}
+		for note < notes.Len() && notes.Times[note] <= time {
+			note++
+		}
+		for _, s := range [...]*soundStatistics{r.older, r.younger} {
+			if s == nil {
+				continue
+			}
+			s.addFrame(row)
+			for j := firstSpectrum; j < spectrum; j++ {
+				s.addSpectrum(spectra.Row(j))
+			}
+			if s.seconds >= step {
+				weight := float32(math.Sqrt(float64(s.frames.weight)))
+				r.x = s.inputs(r.x)
+				if s == r.older {
+					each(time, r.x, weight*s.heard)
+				}
+			}
+			// The notes of this moment come last, since the end of the piece may have added to them.
+			for j := firstNote; j < note; j++ {
+				if n := SoloNoteAt(notes, j); n.Length > 0 {
+					s.addNote(n)
+				}
+			}
+		}
+		r.frames += int(flag(row.Voiced || r.older.isLoud(row.Level)))
+		if r.frames == r.restartFrames {
+			r.older, r.younger, r.frames = cmp.Or(r.younger, r.older), newSoundStatistics(), 0
+		}
+	}
+}
+
+type soundKindExtractor struct {
+	model  *soundModel
+	reader soundReader
+	test   soloTest
+}
+
+func (e *soundKindExtractor) extract(_ *Block, needs []*Series, out *Series) {
+	e.reader.read(needs, func(time float64, x []float32, weight float32) {
+		solo, music, speech := e.model.Solo.logit(x), e.model.Music.logit(x), e.model.Speech.logit(x)
+		kind := otherKind(float64(music), float64(speech))
+		e.test.add(solo, e.model)
+		if e.test.isSolo {
+			kind = SoloSound
+		} else if e.test.evidence > 0 {
+			kind = UnclearSound
+		}
+		out.add(time, float32(kind), solo, music, speech, weight)
+	})
+}
+
+// soloTest is a cumulative sum test in each direction: for a solo's beginning, and then for its end.
+type soloTest struct {
+	evidence float64 // for a change
+	isSolo   bool
+}
+
+func (t *soloTest) add(logit float32, m *soundModel) {
+	rule, sign := m.Begin, 1.0
+	if t.isSolo {
+		rule, sign = m.End, -1
+	}
+	t.evidence = max(t.evidence+sign*(float64(clamp(logit, logitLimit))-rule.Bias), 0)
+	if t.evidence >= rule.Evidence {
+		t.evidence, t.isSolo = 0, !t.isSolo
+	}
+}
