@@ -24,7 +24,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &sdk.Model{
+	return sdk.AcceptSolo(&sdk.Model{
 		Spec: sdk.Spec{
 			Version: model.Version,
 			Inputs: []sdk.Input{
@@ -33,7 +33,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 			Outputs: outputs(),
 		},
 		Start: func(session sdk.Session) sdk.Listener { return newListener(model, session) },
-	}, nil
+	}), nil
 }
 
 // longestDuration is the last label of next_duration, which includes all longer ones.

@@ -32,7 +32,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 }
 
 func serve(model *region.Model, numbers canto.Numbers) *sdk.Model {
-	return &sdk.Model{
+	return sdk.AcceptSolo(&sdk.Model{
 		Spec: sdk.Spec{
 			Version: model.Version,
 			Inputs: []sdk.Input{
@@ -47,5 +47,5 @@ func serve(model *region.Model, numbers canto.Numbers) *sdk.Model {
 			}
 			return &noteListener{piece: model.NewSession(), session: session}
 		},
-	}
+	})
 }
