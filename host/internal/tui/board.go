@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/live"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
@@ -17,6 +18,7 @@ const remembered = 160
 type board struct {
 	panels        []*panel
 	keys          keys
+	sung          live.Sung
 	time, resetAt float64
 }
 
@@ -148,7 +150,7 @@ func (b *board) settle() {
 
 // snapshot returns a copy that later updates leave alone. A past is only ever appended to, so it can be shared.
 func (b *board) snapshot() *board {
-	still := &board{keys: b.keys}
+	still := &board{keys: b.keys, sung: b.sung}
 	for _, p := range b.panels {
 		copied := *p
 		copied.readings = nil

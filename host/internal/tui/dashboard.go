@@ -50,10 +50,11 @@ type dashboard struct {
 	ready    chan struct{} // closed once tea is set
 	tea      *tea.Program
 
-	// The session calls Events and Reset one at a time.
+	// The session calls Events, Sound and Reset one at a time.
 	pipeline *features.Pipeline
 	notes    *features.Series
 	keys     keys
+	voice    *live.Voice
 }
 
 // The Bubble Tea messages that have no type of their own.
@@ -67,7 +68,7 @@ type (
 // newDashboard returns a dashboard, which keeps its messages until it runs.
 func newDashboard(ctx context.Context, config Config) *dashboard {
 	d := &dashboard{ctx: ctx, model: newModel(config), ready: make(chan struct{}),
-		pipeline: features.NewPipeline(features.Settings{})}
+		pipeline: features.NewPipeline(features.Settings{}), voice: live.NewVoice()}
 	d.notes, _ = d.pipeline.Request(features.Notes, features.Cadence{})
 	d.messages = backlog.New(ctx, false, func(messages []any, _ int) {
 		<-d.ready
@@ -101,13 +102,16 @@ func (d *dashboard) Events(events []music.Event) {
 	}
 }
 
-// Sound shows the level of the samples.
+// Sound shows the level of the samples, and their pitch.
 func (d *dashboard) Sound(samples []float32) {
 	var peak float32
 	for _, sample := range samples {
 		peak = max(peak, sample, -sample)
 	}
 	d.messages.Put(levelMsg(20 * math.Log10(float64(peak)+1e-9)))
+	if sung, isNew := d.voice.Add(samples); isNew {
+		d.messages.Put(sung)
+	}
 }
 
 // Reset clears the answers.

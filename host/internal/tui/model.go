@@ -114,6 +114,8 @@ func (m *model) apply(msg any) bool {
 		return m.board.apply(msg)
 	case keys:
 		m.board.keys = msg
+	case live.Sung:
+		m.board.sung = msg
 	case resetMsg:
 		m.board.reset(float64(msg))
 	case levelMsg:

@@ -133,8 +133,12 @@ func forecast(c canvas, b *board, columns *[128]int) {
 	}
 }
 
-// named returns the pitches of the headlines, which stand in for keys when the input is audio.
-func (b *board) named() (k keys) {
+// heard returns the keys to show when the input is audio: the sung pitch is down, and the headlines' pitches sound.
+func (b *board) heard() (k keys) {
+	if b.sung.Pitch > 0 {
+		k.held.Put(b.sung.Key)
+		k.sounding.Put(b.sung.Key)
+	}
 	for _, p := range b.panels {
 		for _, r := range p.readings {
 			if answer := r.last(); answer != nil && r.shows(sdk.Headline) {

@@ -268,3 +268,14 @@ func TestOptionsAreChangedFromTheirDeclarations(t *testing.T) {
 		t.Errorf("the hint has the strings %v", strings)
 	}
 }
+
+func TestTheSungPitchIsOnTheKeyboard(t *testing.T) {
+	b := newBench(t, 100, 30, fake.Plugin)
+	b.Medium = features.Audio
+	b.Update([]any{live.Sung{Pitch: 60.2, Key: 60}})
+	expect(t, b.text(), `C4 +\+20 cents`, "│●│")
+	b.Update([]any{live.Sung{}})
+	if screen := b.text(); strings.Contains(screen, "cents") || strings.Contains(screen, "│●│") {
+		t.Errorf("a rest shows a pitch:\n%s", screen)
+	}
+}

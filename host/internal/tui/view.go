@@ -3,10 +3,12 @@ package tui
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
 )
 
 const meterWidth = 10
@@ -65,7 +67,7 @@ func (m *model) draw() {
 
 	keys := m.shown.keys
 	if m.Medium == features.Audio {
-		keys = m.shown.named()
+		keys = m.shown.heard()
 	}
 	m.piano.draw(m.screen.part(0, 1+body.height, m.width, m.pianoHeight()), m.shown, keys, m.computerKeyboard.letter)
 	m.header(m.screen.part(1, 0, m.width-2, 1))
@@ -84,6 +86,11 @@ func (m *model) header(c canvas) {
 	if m.Medium == features.Audio {
 		c.part(c.width-meterWidth, 0, meterWidth, 1).bar(style{ink: green}, float64(m.level)/meterWidth)
 		c = c.until(c.width - meterWidth - 2)
+		if sung := m.shown.sung; sung.Pitch > 0 {
+			nearest := math.Round(sung.Pitch)
+			text := fmt.Sprintf("  %v %+3.0f cents", music.Pitch(nearest), 100*(sung.Pitch-nearest))
+			c = c.until(c.right(0, strong, text))
+		}
 	}
 	x := c.text(0, 0, strong, "tutti") + 2
 	if m.input.Trouble != "" {

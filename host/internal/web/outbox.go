@@ -32,6 +32,8 @@ type message struct {
 	Hints       map[string]*sdk.Hint `json:"hints,omitempty"`
 	Keys        [][2]int             `json:"keys,omitempty"` // pitch and velocity; 0 is a release
 	Pedal       *bool                `json:"pedal,omitempty"`
+	Pitch       float64              `json:"pitch,omitempty"` // sung, with a fraction
+	Key         music.Pitch          `json:"key,omitempty"`
 	Port        string               `json:"port,omitempty"`
 	Connected   *bool                `json:"connected,omitempty"`
 	Notice      string               `json:"notice,omitempty"`
@@ -55,6 +57,7 @@ type outbox struct {
 	giveUp   func()
 	wake     chan struct{}
 	lastSent map[*engine.Plugin]float64 // when each last had an update sent; updates come one at a time
+	voice    *live.Voice
 
 	mu      sync.Mutex
 	queue   []message
@@ -62,7 +65,9 @@ type outbox struct {
 }
 
 func newOutbox(giveUp func()) *outbox {
-	return &outbox{giveUp: giveUp, wake: make(chan struct{}, 1), lastSent: map[*engine.Plugin]float64{}}
+	return &outbox{
+		giveUp: giveUp, wake: make(chan struct{}, 1), lastSent: map[*engine.Plugin]float64{}, voice: live.NewVoice(),
+	}
 }
 
 func (o *outbox) Update(u engine.Update) {
@@ -95,6 +100,12 @@ func (o *outbox) Events(events []music.Event) {
 	}
 	if m.Keys != nil || m.Pedal != nil {
 		o.add(m)
+	}
+}
+
+func (o *outbox) Sound(samples []float32) {
+	if sung, isNew := o.voice.Add(samples); isNew {
+		o.add(message{Type: "pitch", Time: jsontext.Round(sung.Time), Pitch: jsontext.Round(sung.Pitch), Key: sung.Key})
 	}
 }
 

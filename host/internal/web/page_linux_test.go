@@ -38,6 +38,7 @@ const (
 func TestPage(t *testing.T) {
 	chrome := chromium(t, chromedp.Flag("use-fake-ui-for-media-stream", true),
 		chromedp.Flag("use-fake-device-for-media-stream", true),
+		chromedp.Flag("use-file-for-fake-audio-capture", saveTones(t, 220)),
 		chromedp.Flag("autoplay-policy", "no-user-gesture-required"))
 	plugins := fake.Install(t, "gallery")
 	bundled := serve(t, tutti(t, "", "web"))
@@ -67,6 +68,7 @@ func TestPage(t *testing.T) {
 		p.choose("Microphone")
 		p.see(`text("[data-plugin=fake] .status")`, "does not hear audio")
 		p.see(`/^\d+$/.test(text("[data-plugin=tuner] .value"))`, true)
+		p.see(`one(".keyboard .held").dataset.pitch`, "57")
 	})
 	t.Run("keyboard plugged in", func(t *testing.T) { testHostPort(chrome, t) })
 	t.Run("token", func(t *testing.T) {
@@ -132,18 +134,23 @@ func testHostPort(chrome context.Context, t *testing.T) {
 	p.see(`one("select").value + one(".keyboard .held").dataset.pitch + `+headline, shown+"21#21")
 }
 
-func testRecording(p tab) {
+// saveTones writes three seconds of sines to a WAV file, and returns its path.
+func saveTones(t testing.TB, frequencies ...float64) string {
 	samples := make([]float32, 3*music.SampleRate)
 	for i := range samples {
-		for _, hertz := range []float64{110, 220, 261.63, 329.63, 440} {
+		for _, hertz := range frequencies {
 			samples[i] += float32(0.1 * math.Sin(2*math.Pi*hertz*float64(i)/music.SampleRate))
 		}
 	}
 	var wav bytes.Buffer
 	if err := audio.WriteWAV(&wav, samples); err != nil {
-		p.Fatal(err)
+		t.Fatal(err)
 	}
-	p.drop(save(p, p.TempDir(), "take.wav", wav.Bytes()))
+	return save(t, t.TempDir(), "take.wav", wav.Bytes())
+}
+
+func testRecording(p tab) {
+	p.drop(saveTones(p, 110, 220, 261.63, 329.63, 440))
 	p.see(`text(".piece h2").split("|")[0] + " " + (painted(".lane canvas") > 1)`, "take.wav true")
 	p.press("Play")
 	p.see(`one(".transport input").valueAsNumber > 0.2`, true)

@@ -75,7 +75,7 @@ interface Drawing {
 }
 
 interface LiveMessage {
-  type: "ready" | "keys" | "update" | "port" | "notice" | "error";
+  type: "ready" | "keys" | "pitch" | "update" | "port" | "notice" | "error";
   plugin?: string;
   time?: number;
   latency?: number;
@@ -85,6 +85,8 @@ interface LiveMessage {
   hints?: Record<string, Hint | null>;
   keys?: [pitch: number, velocity: number][];
   pedal?: boolean;
+  pitch?: number;
+  key?: number;
   port?: string;
   connected?: boolean;
   notice?: string;

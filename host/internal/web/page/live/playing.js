@@ -10,6 +10,8 @@ export class Playing {
   timeline = new Timeline();
   /** The microphone's loudness, from 0 to 1. @type {{ time: number, level: number }[]} */
   levels = [];
+  /** The microphone's pitch, until the next entry. @type {{ time: number, pitch?: number, key?: number }[]} */
+  sung = [];
   /** The notes whose keys are down, oldest first. @type {Note[]} */
   held = [];
   /** When the first note was struck or sound heard. */
@@ -33,6 +35,7 @@ export class Playing {
     this.#tidied = time;
     this.timeline.forget(time - MEMORY_SECONDS, MOST_KEPT);
     this.levels = this.levels.filter((each) => each.time > time - MEMORY_SECONDS);
+    this.sung = this.sung.filter((each) => each.time > time - MEMORY_SECONDS);
   }
 
   /** @param {number} time @param {number} pitch @param {number} velocity 0 releases the key */

@@ -12,6 +12,8 @@ import { Playing } from "tutti/live/playing.js";
 
 const PIXELS_PER_SECOND = 56;
 const LABEL_GAP = 18;
+/** A step of more semitones than this breaks the trace of the sung pitch. */
+const LONGEST_SLIDE = 5;
 
 export class Stage {
   playing = new Playing();
@@ -63,7 +65,10 @@ export class Stage {
     this.#forecast = new Map(
       ranked(this.#guesses && moment.now(this.#guesses)).map(([label, probability]) => [Number(label), probability]),
     );
-    this.keyboard.draw(new Set(playing.held.map(({ pitch }) => pitch)), this.#forecast);
+    const held = new Set(playing.held.map(({ pitch }) => pitch));
+    const sung = playing.sung.at(-1)?.key;
+    if (sung) held.add(sung);
+    this.keyboard.draw(held, this.#forecast);
     this.#welcome.hidden = playing.began < Infinity;
     this.#roll.draw();
     const moving =
@@ -98,7 +103,7 @@ export class Stage {
         4,
       );
     }
-    pen.globalAlpha = 0.8;
+    pen.globalAlpha = 0.4;
     for (const { time, level } of levels) {
       if (y(time) > 0)
         surface.box(
@@ -109,6 +114,33 @@ export class Stage {
           2,
         );
     }
+    this.#paintPitch(surface, y);
+  }
+
+  /**
+   * Traces the sung pitch above the keys.
+   * @param {Surface} surface
+   * @param {(time: number) => number} y
+   */
+  #paintPitch(surface, y) {
+    const { pen, width } = surface;
+    const middle = (/** @type {number} */ pitch) => {
+      const key = this.keyboard.keys.get(pitch);
+      return key ? (key.left + key.width / 2) * width : NaN;
+    };
+    pen.save();
+    pen.beginPath();
+    let before = 0;
+    for (const { time, pitch = 0 } of this.playing.sung) {
+      const below = Math.floor(pitch);
+      const x = middle(below) + (pitch - below) * (middle(below + 1) - middle(below));
+      if (Math.abs(pitch - before) < LONGEST_SLIDE) pen.lineTo(x, y(time));
+      else pen.moveTo(x, y(time));
+      before = pitch;
+    }
+    Object.assign(pen, { strokeStyle: surface.colour("soft"), globalAlpha: 1, lineWidth: 3, lineJoin: "round" });
+    pen.stroke();
+    pen.restore();
   }
 
   /** Lights the way above each likely key. @param {Surface} surface */

@@ -213,6 +213,7 @@ export class LiveView {
     const { type, time = 0 } = message;
     if (type === "keys" || (type === "update" && !message.error)) this.#stage.playing.reach(time);
     if (type === "keys") this.#press(message);
+    else if (type === "pitch") this.#sing(message);
     else if (type === "update") this.#update(message);
     else if (type === "port")
       write(this.#notice, message.connected ? "" : `${message.port} is unplugged. Waiting for it…`);
@@ -251,6 +252,13 @@ export class LiveView {
       this.#stage.keyboard.include(pitch);
       this.#stage.playing.key(time, pitch, velocity);
     }
+    this.#stage.refresh();
+  }
+
+  /** @param {LiveMessage} message */
+  #sing({ time = 0, pitch, key }) {
+    if (key) this.#stage.keyboard.include(key);
+    this.#stage.playing.sung.push({ time, pitch, key });
     this.#stage.refresh();
   }
 
