@@ -12,7 +12,10 @@ import (
 const Genre = "genre"
 
 // The genres that have a period.
-const Classical, Hymn = "classical", "hymn"
+const (
+	Classical = "classical"
+	Hymn      = "hymn"
+)
 
 // Genres are the genre model's labels.
 var Genres = []string{Classical, "early", "jazz", "ragtime", "pop", "folk", Hymn, "game"}

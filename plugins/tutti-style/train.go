@@ -89,7 +89,7 @@ func (v *trainVerb) trainGenres(
 	if err != nil {
 		return nil, nil, err
 	}
-	model, err := train.TrainGenres(ctx, m, corpus, o)
+	model, err := train.Genres(ctx, m, corpus, o)
 	return model, corpus.Valid, err
 }
 

@@ -18,9 +18,9 @@ func (c *GenreCorpus) steps(wanted int) int {
 	return min(cmp.Or(wanted, steps), steps)
 }
 
-// TrainGenres fits a genre model, for [Join]. One source nearly gives a genre away, so the model is
+// Genres fits a genre model, for [Join]. One source nearly gives a genre away, so the model is
 // calibrated, and its thresholds are fitted, on the answers of models that were trained without each piece's source.
-func TrainGenres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (*style.Model, error) {
+func Genres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (*style.Model, error) {
 	o = Options{Seed: o.Seed, Steps: c.steps(o.Steps)}
 	_, results, err := c.crossValidate(ctx, m, o)
 	if err != nil {
