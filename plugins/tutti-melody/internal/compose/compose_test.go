@@ -344,3 +344,12 @@ func TestAModalVampKeepsToItsMode(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBackingPlaysASlashBass(t *testing.T) {
+	p := plainPlan()
+	p.Chords = [][]music.Chord{{music.Chord{Root: 5, Quality: music.Major}.Over(7)}}
+	file, _ := written(t, NewDocument(CommonTime, 120), p)
+	if lowest := file.Notes[0].Pitch; lowest.Class() != 7 {
+		t.Errorf("F/G begins on %v", lowest)
+	}
+}

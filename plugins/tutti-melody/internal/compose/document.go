@@ -122,8 +122,14 @@ func (d *Document) Write(w io.Writer, plan *Plan, tune []Note) error {
 	lowest := max(int(plan.Low)-13, 0)
 	for step := 0; step < plan.Bars*plan.BarSteps() && len(plan.Chords) > 0; {
 		chord, end := plan.ChordAt(step)
+		hold := func(class music.PitchClass, from int) {
+			add(backing, Note{step, end - step, music.Pitch(from + class.Above(music.Pitch(from).Class()))})
+		}
 		for class := range chordTones(chord).All() {
-			add(backing, Note{step, end - step, music.Pitch(lowest + class.Above(music.Pitch(lowest).Class()))})
+			hold(class, lowest)
+		}
+		if chord.Bass != 0 {
+			hold(chord.BassClass(), max(lowest-12, 0))
 		}
 		step = end
 	}
