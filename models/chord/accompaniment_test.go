@@ -37,7 +37,7 @@ func perform(t *testing.T, m *Model, name string, check func(p *performance) (pr
 			augment.Transpose(played.notes, semitones)
 			augment.Timing{Stretch: p.stretch}.Apply(played.notes, nil)
 			session, changes := m.NewSession(features.MIDI, live, p), played.changes()
-			session.Push(changes, changes.Times[changes.Len()-1], true)
+			session.Push(Rows{changes}, changes.Times[changes.Len()-1], true)
 			keys, _ := session.MainKey()
 			p.key, p.scale, p.shown = keys.Best(), session.MainScale(keys.Best()), p.names()
 			if len(p.keys) > 0 {

@@ -1,7 +1,6 @@
 package chord
 
 import (
-	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 )
@@ -12,8 +11,8 @@ type fileAudioSession struct {
 	extractor *inputs.AudioExtractor
 }
 
-func (s *fileAudioSession) Push(semitones *features.Series, until float64, end bool) {
-	for time, row := range semitones.Rows() {
+func (s *fileAudioSession) Push(rows Rows, until float64, end bool) {
+	for time, row := range rows[0].Rows() {
 		if s.extractor.Add(time, row) {
 			s.advance(&s.extractor.Sequence)
 		}
@@ -33,9 +32,9 @@ type liveAudioSession struct {
 	extractor *inputs.AudioExtractor
 }
 
-func (s *liveAudioSession) Push(semitones *features.Series, _ float64, _ bool) {
+func (s *liveAudioSession) Push(rows Rows, _ float64, _ bool) {
 	d := s.decoder
-	for time, row := range semitones.Rows() {
+	for time, row := range rows[0].Rows() {
 		if !s.extractor.Add(time, row) {
 			continue
 		}

@@ -20,8 +20,8 @@ type fileNoteSession struct {
 	overrideStart float64 // when the first note of the latest override's chord was struck
 }
 
-func (s *fileNoteSession) Push(notes *features.Series, until float64, end bool) {
-	eachInstant(notes, s.runTimers, s.endInstant, s.add)
+func (s *fileNoteSession) Push(rows Rows, until float64, end bool) {
+	rows.eachInstant(s.extractor, new(0.0), s.runTimers, s.endInstant, s.add)
 	if end {
 		s.backdateOverride()
 		s.extractor.CloseStep()

@@ -157,6 +157,9 @@ func (k *keyTracker) applyTonicPrior(keys *KeyProbabilities, notes music.PitchSe
 func (k *keyTracker) emitKey(time float64, keys KeyProbabilities) {
 	keys = k.withFinder(keys)
 	k.applyTonicPrior(&keys, k.first)
+	if k.finder != nil && !k.firstIsComplete {
+		k.applyTonicPrior(&keys, k.latest) // a lone chord is also the last, as it is for the main key
+	}
 	changed := false
 	for i, p := range keys {
 		changed = changed || p-k.emitted[i] > minKeyChange || k.emitted[i]-p > minKeyChange

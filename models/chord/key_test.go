@@ -37,7 +37,7 @@ func TestTheKeyOfShortPlainMusic(t *testing.T) {
 				}
 			}
 			session, changes := m.NewSession(features.MIDI, false, &transcript{}), p.changes()
-			session.Push(changes, changes.Times[changes.Len()-1], true)
+			session.Push(Rows{changes}, changes.Times[changes.Len()-1], true)
 			if keys, _ := session.MainKey(); keys.Best() != (music.Key{Tonic: tonic.Class(), Minor: test.minor}) {
 				t.Errorf("%s on %v: got %v", name, tonic, keys.Best())
 			}

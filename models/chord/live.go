@@ -39,8 +39,8 @@ func newLiveNoteSession(b *backend, keys *keyTracker) *liveNoteSession {
 	}
 }
 
-func (s *liveNoteSession) Push(notes *features.Series, until float64, end bool) {
-	eachInstant(notes, s.runTimers, s.endInstant, s.add)
+func (s *liveNoteSession) Push(rows Rows, until float64, end bool) {
+	rows.eachInstant(s.extractor, &s.clock.lead, s.runTimers, s.endInstant, s.add)
 	s.runTimers(until)
 	if !end {
 		return
@@ -158,6 +158,8 @@ func (s *liveNoteSession) choose() music.Chord {
 	switch {
 	case amongChords && debouncing && !isChord(r.Down) && !isChord(r.onset.keys):
 		return s.chord // these may be the first keys of the next chord, or the pedal may be about to change
+	case debouncing && r.unfinished():
+		return s.chord
 	case voiced && debouncing && r.onset.overBass && r.chord.Bass != 0:
 		return s.chord // part of a voicing over its bass may look like another chord
 	case r.chord.Quality != music.NoChord && held, !debouncing && d.settings.accepts(r.chord, r.intent(), d.out, 0):

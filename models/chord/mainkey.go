@@ -18,10 +18,14 @@ const (
 	histogramCount
 )
 
+// closingSeconds is the time constant of the key in which a piece closes.
+const closingSeconds = 12
+
 // KeyStatistics are sums over a whole piece, of which the network sees only a passage at a time.
 type KeyStatistics struct {
 	histograms   [histogramCount][12]float32
 	keys         [music.KeyCount]float32 // the network's probabilities, times seconds
+	closing      [music.KeyCount]float32 // the same, decaying over closingSeconds
 	seconds      float64
 	finderLogits [music.KeyCount]float32 // for the chords so far
 }
@@ -33,6 +37,8 @@ func (s *KeyStatistics) addStep(keys []float32, chord music.Chord, seconds float
 	case music.Minor:
 		s.histograms[minorHistogram][chord.Root] += float32(seconds)
 	}
+	kernel.Affine(s.closing[:], float32(1-seconds/closingSeconds), s.closing[:], 0)
+	kernel.AddScaled(s.closing[:], float32(seconds), keys)
 	s.seconds += seconds
 	kernel.AddScaled(s.keys[:], float32(seconds), keys)
 }
@@ -62,7 +68,7 @@ func (s *KeyStatistics) Features() (nn.Matrix, bool) {
 }
 
 // A KeyClassifier predicts the main key of notes. It is an ensemble of the network, a logistic regression on the
-// histograms, and the key finder for chord sequences. Sound has the network alone.
+// histograms, the key finder for chord sequences, and the closing key. Sound has the network alone.
 type KeyClassifier struct {
 	Weights [2][12 * histogramCount]float32 `json:"weights"` // the regression's, for major and minor on any tonic
 	// FinderWidth is the number of the key finder's hidden units, or 0 if the model has none.
@@ -74,10 +80,11 @@ type KeyClassifier struct {
 	LocalFinder float32 `json:"local_finder"`
 }
 
-const keyMembers = 3
+const keyMembers = 4
 
 // KeyLogits are the logits of the ensemble's members: the regression, which counts in full after a minute; the
-// logarithm of the network's mean probabilities; and the key finder.
+// logarithm of the network's mean probabilities; the key finder; and the closing key, which likewise counts in full
+// after a minute. A sonata spends much of its time in other keys, but it comes home.
 type KeyLogits [keyMembers][music.KeyCount]float32
 
 // Regression returns the logistic regression's logits for [KeyStatistics.Features].
@@ -98,6 +105,8 @@ func (c *KeyClassifier) MemberLogits(s *KeyStatistics) (logits KeyLogits) {
 		logits[1][i] = logProbability(float32(float64(sum) / s.seconds))
 	}
 	logits[2] = s.finderLogits
+	const closingScale = 4 // gives it the others' spread
+	kernel.Affine(logits[3][:], closingScale*s.ramp()/kernel.Sum(s.closing[:]), s.closing[:], 0)
 	return logits
 }
 

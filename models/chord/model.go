@@ -8,8 +8,10 @@ import (
 	_ "embed" // for the weights
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 	"github.com/tutti-midi/tutti/models/chord/internal/network"
 	"github.com/tutti-midi/tutti/models/nn"
 )
@@ -25,8 +27,10 @@ const (
 	KeyOutput   = "key"
 )
 
-// Inputs names the feature that the model reads of each medium.
-var Inputs = map[features.Medium]features.ID{features.MIDI: features.Notes, features.Audio: features.Semitones}
+// Inputs names the features that the model reads of each medium.
+var Inputs = map[features.Medium][]features.ID{
+	features.MIDI: inputs.NoteFeatures, features.Audio: {features.Semitones},
+}
 
 // Config is what a weights file holds beside the networks' parameters.
 type Config struct {
@@ -121,6 +125,6 @@ func (m *Model) Network(medium features.Medium) *network.Network {
 
 // Encode returns the model's weights file.
 func (m *Model) Encode() ([]byte, error) {
-	ids := []features.ID{features.Notes, features.Semitones}
+	ids := slices.Concat(Inputs[features.MIDI], Inputs[features.Audio])
 	return nn.Encode(m.params, nn.Header{Kind: weightsKind, Features: ids, Meta: m.Config})
 }

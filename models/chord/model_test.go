@@ -32,7 +32,7 @@ func pushInFrames(session Session, rows *features.Series, first int, longest flo
 		}
 		values := rows.Values[first*rows.Width : next*rows.Width]
 		frame := &features.Series{Width: rows.Width, Times: rows.Times[first:next], Values: values}
-		session.Push(frame, time, time == end)
+		session.Push(Rows{frame}, time, time == end)
 		first = next
 	}
 }
@@ -127,7 +127,7 @@ func TestLivePlayDoesNotAllocate(t *testing.T) {
 		for i := range changes.Times {
 			changes.Times[i] += length
 		}
-		session.Push(changes, changes.Times[changes.Len()-1], false)
+		session.Push(Rows{changes}, changes.Times[changes.Len()-1], false)
 	}); n > 5 || result.chords < 200 {
 		t.Errorf("%v allocations for each 100 notes, and %d answers", n, result.chords)
 	}

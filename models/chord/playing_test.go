@@ -79,7 +79,7 @@ func (p *piece) run(start, each float64, pitches ...music.Pitch) {
 
 func recognise(m *Model, p *piece, live bool) *transcript {
 	t, changes := &transcript{}, p.changes()
-	m.NewSession(features.MIDI, live, t).Push(changes, changes.Times[changes.Len()-1], true)
+	m.NewSession(features.MIDI, live, t).Push(Rows{changes}, changes.Times[changes.Len()-1], true)
 	return t
 }
 

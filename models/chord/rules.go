@@ -53,6 +53,7 @@ type keyOnset struct {
 	keys        music.PitchSet
 	afterPause  bool
 	previous    music.PitchSet // the keys of the onset before
+	repeating   bool           // those were the keys of the one before it too
 	slow        bool           // it comes at least slowSeconds after that one
 	overChord   bool           // a chord was down before it
 	overBass    bool           // a bass was struck alone before it, and is still down
@@ -163,7 +164,7 @@ func (r *rules) beginOnset(time float64) {
 	r.onset = keyOnset{
 		overChord: isChord(r.Down), overBass: isBass(r.Down) && r.Down == r.onset.keys,
 		afterPause: isEmpty(r.Down) && time-r.releasedAt > pauseSeconds,
-		previous:   r.onset.keys, slow: time-r.onset.Latest >= slowSeconds,
+		previous:   r.onset.keys, repeating: r.onset.keys == r.onset.previous, slow: time-r.onset.Latest >= slowSeconds,
 	}
 	if isEmpty(r.Sounding) && time-r.silencedAt > restSeconds {
 		r.building, r.onset.previous, r.run = true, music.PitchSet{}, fullRun
@@ -207,6 +208,15 @@ func (o *keyOnset) newVoicing() bool {
 	}
 	now, before := upper(o.keys), upper(o.previous)
 	return isChord(o.keys) && !isBass(o.previous) && (!isEmpty(now.Without(before)) || o.slow && now != before)
+}
+
+// unfinished reports whether more keys of the onset are likely to come: they are coming one after another, and either
+// lack a third, or are part of a voicing that is being repeated.
+func (r *rules) unfinished() bool {
+	o := &r.onset
+	lacksThird := r.chord.Quality.Intervals()&music.Classes(2, 3, 4, 5) == 0
+	restruck := o.repeating && o.keys != o.previous && isEmpty(o.keys.Without(o.previous))
+	return o.Latest > o.Start && r.chord.Quality != music.NoChord && (lacksThird || restruck)
 }
 
 // endInstant updates the chord once all the changes of an instant have been added.

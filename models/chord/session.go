@@ -17,7 +17,7 @@ var never = math.Inf(1)
 // A Session is the state for one piece.
 type Session interface {
 	// Push takes the rows up to a time. End says that the piece is over.
-	Push(rows *features.Series, until float64, end bool)
+	Push(rows Rows, until float64, end bool)
 	// MainKey predicts the key that has held longest. It reports false if there is too little to go on.
 	MainKey() (KeyProbabilities, bool)
 	// MainScale returns the mode of the whole piece, on a key's tonic.
@@ -25,6 +25,9 @@ type Session interface {
 	// KeyStatistics returns what MainKey is predicted from.
 	KeyStatistics() KeyStatistics
 }
+
+// Rows are a stretch of a medium's features in [Inputs], in that order. All but the first may be left out.
+type Rows []*features.Series
 
 // A Sink receives a session's predictions. Chords come in time order, and so do keys.
 type Sink interface {
@@ -49,7 +52,7 @@ type Span struct {
 	likely      likelyChords
 }
 
-// NewSession returns a session that takes the medium's feature in [Inputs]. A live one predicts at once. Any other
+// NewSession returns a session that takes the medium's features in [Inputs]. A live one predicts at once. Any other
 // looks ahead, and so predicts late.
 func (m *Model) NewSession(medium features.Medium, live bool, sink Sink) Session {
 	b, keys := m.backends[medium], &keyTracker{sink: sink, classifier: &m.Config.Key}
@@ -72,17 +75,24 @@ func (m *Model) NewSession(medium features.Medium, live bool, sink Sink) Session
 }
 
 // eachInstant calls add for each note change. An instant is the changes that share a time: begin is called before
-// each instant, and end after it.
-func eachInstant(notes *features.Series, begin, end func(time float64), add func(features.NoteChange)) {
+// each instant, and end after it. The extractor gets the other features as their time comes, with
+// the lead of its clock added.
+func (r Rows) eachInstant(
+	e *inputs.NoteExtractor, lead *float64, begin, end func(time float64), add func(features.NoteChange),
+) {
+	context := inputs.NewContext(r[1:], e)
+	notes := r[0]
 	for i, time := range notes.Times {
 		if i == 0 || notes.Times[i-1] != time {
 			begin(time)
+			context.Advance(time, *lead)
 		}
 		add(features.NoteChangeAt(notes, i))
 		if i+1 == notes.Len() || notes.Times[i+1] != time {
 			end(time)
 		}
 	}
+	context.Advance(never, *lead)
 }
 
 // chordTones returns the pitches that belong to a chord.

@@ -47,7 +47,7 @@ func newListener(model *chord.Model, uke *ukuleleModel, fixed *music.Scale, requ
 
 func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	l.answers = answers
-	l.session.Push(frame.Features[0], frame.Time, frame.End)
+	l.session.Push(frame.Features, frame.Time, frame.End)
 	if frame.End {
 		l.count(frame.Time)
 		l.summarise()

@@ -64,7 +64,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 }
 
 func input(medium features.Medium) sdk.Input {
-	return sdk.Input{Medium: medium, Features: []features.ID{chord.Inputs[medium]}}
+	return sdk.Input{Medium: medium, Features: chord.Inputs[medium]}
 }
 
 func keyOutput() sdk.Output {

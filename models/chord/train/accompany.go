@@ -59,7 +59,35 @@ func accompany(rng *rand.Rand, bars []bar) *piece {
 		a.keys = append(a.keys, segment[music.Key]{start, end, p.key})
 	}
 	a.setTexture(texture)
+	if rng.IntN(2) == 0 {
+		for i := range a.notes {
+			a.notes[i].Channel = 0 // one player has all the parts
+		}
+	}
+	a.setGrid(bars)
 	return &a.piece
+}
+
+// setGrid gives the piece the grid that a sequencer would. Its first second is a beat before the first bar.
+func (a *accompanist) setGrid(bars []bar) {
+	a.grid.Tempos = []music.Tempo{{QuarterSeconds: 1}, {Time: 1, Quarter: 1, QuarterSeconds: a.beatSeconds}}
+	beat := 0.0
+	for i, b := range bars {
+		if i == 0 || len(b.chords) != len(bars[i-1].chords) {
+			metre := music.Metre{Time: a.time(beat), Quarter: 1 + beat, Beats: len(b.chords), Unit: 4}
+			a.grid.Metres = append(a.grid.Metres, metre)
+		}
+		beat += float64(len(b.chords))
+	}
+}
+
+// The channels of a band's parts. Chords are on the first.
+const bassChannel, melodyChannel = 1, 2
+
+// playOn is play on a channel.
+func (a *accompanist) playOn(channel uint8, p passage, beat, beats float64, pitch music.Pitch) {
+	a.play(p, beat, beats, pitch)
+	a.notes[len(a.notes)-1].Channel = channel
 }
 
 // passagesOf transposes some bars, and joins the beats that have one chord.
@@ -97,9 +125,9 @@ func (a *accompanist) play(p passage, beat, beats float64, pitches ...music.Pitc
 }
 
 func (a *accompanist) playBass(p passage, beat, beats float64, pitch music.Pitch) {
-	a.play(p, beat, beats, pitch)
+	a.playOn(bassChannel, p, beat, beats, pitch)
 	if a.octaves {
-		a.play(p, beat, beats, pitch+12)
+		a.playOn(bassChannel, p, beat, beats, pitch+12)
 	}
 }
 
@@ -188,6 +216,7 @@ func (a *accompanist) walking() network.Texture {
 	boogie := a.rng.IntN(4) == 0
 	figure := pick(a.rng, []int{0, 4, 7, 9, 10, 9, 7, 4}, []int{0, 4, 7, 9, 12, 9, 7, 4}, []int{0, 4, 7, 9},
 		[]int{0, 4, 7, 4}, []int{0, 7, 10, 12}, []int{0, 12, 10, 7})
+	offRootRate := pick(a.rng, 0, 0, 0.15, 0.4) // of the chords, those whose bass starts on another note
 	a.octaves, a.legato = a.octaves && boogie, max(a.legato, 0.7)
 	for i, p := range a.passages {
 		pitch, direction := a.bassOf(p), pick(a.rng, -1, 1)
@@ -196,6 +225,8 @@ func (a *accompanist) walking() network.Texture {
 				direction = max(min(int(a.lowestBass)-int(pitch), 1), -1)
 			}
 			switch draw := a.rng.Float64(); {
+			case beat == 0 && i > 0 && draw < offRootRate:
+				pitch = stepIn(p.Classes(), pitch, direction)
 			case beat == 0:
 			case boogie:
 				pitch = above(a.lowestBass, p.Root) + music.Pitch(figure[beat%len(figure)])
@@ -300,7 +331,7 @@ func (a *accompanist) powerChords() network.Texture {
 	layered := withBass && a.rng.IntN(2) == 0 // a second instrument plays them higher up
 	lowest, notes := music.Pitch(38+a.rng.IntN(14)), 2+a.rng.IntN(2)
 	for i, p := range a.passages {
-		a.passages[i].Chord = music.Chord{Root: p.Root, Quality: music.Power}
+		a.passages[i].Chord = power(p.Chord)
 		root := above(lowest, p.Root)
 		for beat := 0.0; beat < float64(p.beats); beat += each {
 			a.play(p, beat, each, []music.Pitch{root, root + 7, root + 12}[:notes]...)
@@ -308,7 +339,7 @@ func (a *accompanist) powerChords() network.Texture {
 				a.play(p, beat, each, closeVoicing(a.lowestVoice, a.passages[i].Classes())...)
 			}
 			if withBass {
-				a.play(p, beat, each, root-12)
+				a.playOn(bassChannel, p, beat, each, root-12)
 			}
 		}
 	}
@@ -324,7 +355,7 @@ func (a *accompanist) shuffle() network.Texture {
 	figure := pick(a.rng, []music.Pitch{7, 9}, []music.Pitch{7, 9}, []music.Pitch{7, 9, 10, 9})
 	each, lowest := pick(a.rng, 0.5, 0.5, 0.5, 1), music.Pitch(36+a.rng.IntN(14))
 	for i, p := range a.passages {
-		a.passages[i].Chord = music.Chord{Root: p.Root, Quality: music.Power}
+		a.passages[i].Chord = power(p.Chord)
 		root := above(lowest, p.Root)
 		for beat := 0.0; beat < float64(p.beats); beat += each {
 			a.play(p, beat, each, root, root+figure[int(beat)%len(figure)])
@@ -356,7 +387,7 @@ func (a *accompanist) melody() {
 				pitch = stepIn(p.Classes(), pitch, direction)
 			}
 			if a.rng.IntN(7) > 0 {
-				a.play(p, beat, length, pitch)
+				a.playOn(melodyChannel, p, beat, length, pitch)
 			}
 			beat += length
 		}

@@ -25,16 +25,16 @@ func benchmark(b *testing.B, live bool) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	var all []*features.Series
+	var all []chord.Rows
 	for _, p := range pieces {
-		all = append(all, p.changes())
+		all = append(all, p.rows(!live))
 	}
 	model, notes := must(chord.Load("")), 0
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		changes := all[i*37%len(all)]
-		model.NewSession(features.MIDI, live, discard{}).Push(changes, changes.Times[changes.Len()-1], true)
-		notes += changes.Len() / 3
+		model.NewSession(features.MIDI, live, discard{}).Push(changes, changes[0].Times[changes[0].Len()-1], true)
+		notes += changes[0].Len() / 3
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(notes), "ns/note")
 }

@@ -6,10 +6,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 	"github.com/tutti-midi/tutti/models/chord/internal/network"
 	"github.com/tutti-midi/tutti/models/dataset"
@@ -20,6 +25,9 @@ import (
 type piece struct {
 	Labels
 	notes     []music.Note
+	drums     []music.Note
+	grid      music.Grid // what its file states, if anything
+	melody    []uint16   // the tracks that are known to have the tune
 	pedals    []music.Event
 	fromScore bool // it has one velocity and no pedal, so it is no performance
 	source    string
@@ -50,6 +58,8 @@ func readPieces(ctx context.Context, m monitor.Monitor, sets []*dataset.Set, spl
 
 func readPiece(item *dataset.Item, file *midifile.File) (p *piece, err error) {
 	p = &piece{source: item.Get("source"), rendered: item.Get("kind") == "rendered"}
+	p.drums = slices.DeleteFunc(slices.Clone(file.Notes), func(n music.Note) bool { return !n.Drum })
+	p.grid = file.Grid
 	p.notes = slices.DeleteFunc(file.Notes, func(n music.Note) bool { return n.Drum })
 	p.pedals = slices.DeleteFunc(file.Controls, func(e music.Event) bool {
 		return e.Kind != music.Control || e.Number != music.Sustain
@@ -59,36 +69,53 @@ func readPiece(item *dataset.Item, file *midifile.File) (p *piece, err error) {
 	}
 	hasDynamics := slices.ContainsFunc(p.notes, func(n music.Note) bool { return n.Velocity != p.notes[0].Velocity })
 	p.fromScore = len(p.pedals) == 0 && !hasDynamics
+	for track := range strings.FieldsFuncSeq(item.Get("melody_track"), func(r rune) bool {
+		return !unicode.IsDigit(r)
+	}) {
+		number, _ := strconv.ParseUint(track, 10, 16) // one that is too large matches no track
+		p.melody = append(p.melody, uint16(number))
+	}
 	if p.rendered && item.Get("melody_track") == "" {
 		p.setTexture(network.Comping)
 	}
 	var onset music.Onset
+	var onsets []float64
 	for _, n := range p.notes {
 		if onset.Add(n.Start, music.OnsetWindow{Spread: inputs.NoteStepSeconds}) {
-			p.onsets++
+			onsets = append(onsets, n.Start)
 		}
 	}
+	p.onsets = len(onsets)
 	p.Labels, err = ReadLabels(item)
+	p.chords.snap(onsets)
 	return p, err
 }
 
-// changes returns the piece's notes as the host gives them to the plugin.
-func (p *piece) changes() *features.Series {
-	return extract(features.Block{Events: music.Events(p.notes, p.pedals)}, features.Notes)
+// rows returns the piece's features as the host gives them to the plugin: from a file, or live.
+func (p *piece) rows(file bool) chord.Rows {
+	block := features.Block{Events: music.Events(slices.Concat(p.notes, p.drums), p.pedals)}
+	if file && len(p.grid.Tempos) > 0 {
+		block.Grid, block.Arrangement = &p.grid, &features.Arrangement{} // no feature here needs one
+	}
+	return extract(block, inputs.NoteFeatures...)
 }
 
-func extract(block features.Block, id features.ID) *features.Series {
-	series, err := features.Extract(block, id)
+func extract(block features.Block, ids ...features.ID) []*features.Series {
+	series, err := features.Extract(block, ids...)
 	if err != nil {
 		panic(err) // the model's features exist
 	}
-	return series[0]
+	return series
 }
 
 // excerpt returns a copy of some notes in a row, with the pedalling around them. It shares the labels.
 func (p *piece) excerpt(first, count int) *piece {
-	e := &piece{Labels: p.Labels, fromScore: p.fromScore, textures: p.textures}
+	e := &piece{Labels: p.Labels, fromScore: p.fromScore, textures: p.textures, grid: p.grid, melody: p.melody}
 	e.notes = slices.Clone(p.notes[first:min(first+count, len(p.notes))])
+	drumAt := func(time float64) int {
+		return sort.Search(len(p.drums), func(i int) bool { return p.drums[i].Start >= time })
+	}
+	e.drums = slices.Clone(p.drums[drumAt(e.notes[0].Start):drumAt(e.notes[len(e.notes)-1].Start)])
 	for i, pedal := range p.pedals {
 		if pedal.Time > e.notes[len(e.notes)-1].Start {
 			break
@@ -110,6 +137,7 @@ func (p *piece) end() (time float64) {
 
 // add plays an exercise some seconds after the piece.
 func (p *piece) add(next *piece, gap float64) {
+	p.grid = music.Grid{}
 	end := p.end()
 	shift := end + gap - next.notes[0].Start
 	p.pedals = slices.DeleteFunc(p.pedals, func(e music.Event) bool { return e.Time >= end })

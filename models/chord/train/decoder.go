@@ -31,17 +31,17 @@ func (t *transcript) Key(time float64, keys *chord.KeyProbabilities) {
 }
 
 // transcribe runs a model over a piece's notes.
-func transcribe(model *chord.Model, notes *features.Series, live bool) (*transcript, chord.Session) {
+func transcribe(model *chord.Model, rows chord.Rows, live bool) (*transcript, chord.Session) {
 	t := &transcript{}
 	session := model.NewSession(features.MIDI, live, t)
-	session.Push(notes, notes.Times[notes.Len()-1], true)
+	session.Push(rows, rows[0].Times[rows[0].Len()-1], true)
 	return t, session
 }
 
 // A trial is a piece on which the decoder's settings are tried.
 type trial struct {
 	*piece
-	changes *features.Series
+	asFile, asLive chord.Rows
 }
 
 // trialsOf takes the opening of some pieces from each source.
@@ -53,7 +53,7 @@ func trialsOf(pieces []*piece) map[string][]trial {
 			opening := p.excerpt(0, onsetsEach*len(p.notes)/p.onsets)
 			opening.chords = opening.chords.then(opening.notes[len(opening.notes)-1].Start, nil, 0)
 			opening.rendered = p.rendered
-			trials[p.source] = append(trials[p.source], trial{opening, opening.changes()})
+			trials[p.source] = append(trials[p.source], trial{opening, opening.rows(true), opening.rows(false)})
 		}
 	}
 	return trials
@@ -71,7 +71,11 @@ func decoderScore(model *chord.Model, trials map[string][]trial, live bool) floa
 	for _, source := range slices.Sorted(maps.Keys(trials)) {
 		var s Score
 		for _, t := range trials[source] {
-			predicted, _ := transcribe(model, t.changes, live)
+			rows := t.asFile
+			if live {
+				rows = t.asLive
+			}
+			predicted, _ := transcribe(model, rows, live)
 			s.merge(t.scoreChords(predicted.chords))
 		}
 		weight := 1.0

@@ -58,7 +58,10 @@ func (p *piece) textureAt(time float64, step inputs.Step) int {
 // noteExample takes each step's targets from a random time within it, and weights the step by its length.
 func noteExample(p *piece, lookAhead bool, rng *rand.Rand) *example {
 	extractor := inputs.NewNoteExtractor(lookAhead)
-	for change := range features.NoteChanges(p.changes()) {
+	rows := p.rows(lookAhead)
+	context := inputs.NewContext(rows[1:], extractor)
+	for change := range features.NoteChanges(rows[0]) {
+		context.Advance(change.Time, 0)
 		extractor.Add(change)
 	}
 	extractor.CloseStep()

@@ -144,7 +144,7 @@ type keyExample struct {
 func keyExamples(ctx context.Context, model *chord.Model, data *split) (examples []keyExample) {
 	for _, p := range data.pieces {
 		if key, found := p.keys.longest(); found && ctx.Err() == nil {
-			_, session := transcribe(model, p.changes(), false)
+			_, session := transcribe(model, p.rows(true), false)
 			examples = append(examples, keyExample{session.KeyStatistics(), key.Index()})
 		}
 	}

@@ -48,6 +48,19 @@ func (l segments[T]) then(time float64, next segments[T], shift float64) (joined
 	return joined
 }
 
+// snap moves each boundary back to an onset just before it. Chords that were labelled by ear lag behind their notes by
+// about 50 ms, which would give the first step of each the label of the last.
+func (l segments[T]) snap(onsets []float64) {
+	const lag = 0.1
+	for i := range l {
+		for _, time := range [...]*float64{&l[i].start, &l[i].end} {
+			if next := sort.SearchFloat64s(onsets, *time+0.01); next > 0 && *time-onsets[next-1] < lag {
+				*time = min(*time, onsets[next-1])
+			}
+		}
+	}
+}
+
 // longest returns the value that holds for the most time.
 func (l segments[T]) longest() (value T, found bool) {
 	seconds := map[T]float64{}

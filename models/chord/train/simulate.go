@@ -66,7 +66,7 @@ func randomTimbre(rng *rand.Rand, release float64) (t timbre) {
 
 // simulate returns the spectrogram of a piece, with a little time before and after it.
 func simulate(p *piece, rng *rand.Rand) *simulation {
-	changes := p.changes()
+	changes := p.rows(false)[0]
 	s := &simulation{first: changes.Times[0], last: changes.Times[changes.Len()-1]}
 	s.start = max(s.first-logUniform(rng, 0.02, 3), 0) + inputs.AudioStepSeconds
 	rows := int((s.last-s.start+augment.Uniform(rng, 0.5, 4))/inputs.AudioStepSeconds) + 2
@@ -152,7 +152,7 @@ var whiteNoise = sync.OnceValue(func() nn.Matrix {
 	for i := range samples {
 		samples[i] = rng.Float32() - 0.5
 	}
-	series := extract(features.Block{Samples: samples}, features.Semitones)
+	series := extract(features.Block{Samples: samples}, features.Semitones)[0]
 	power := nn.Matrix{Rows: series.Len(), Cols: features.SemitoneCount, Data: series.Values}
 	mean := make([]float32, power.Cols)
 	kernel.Mul(power.Data, power.Data, power.Data)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/chord"
+	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 	"github.com/tutti-midi/tutti/models/chord/internal/network"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
@@ -33,6 +34,7 @@ var (
 	audioShape = network.Shape{Width: 32, Reverse: []bool{false, true, false}}
 	noteShape  = network.Shape{
 		Width: 32, Reverse: []bool{false, true, false, false}, StepHeads: true,
+		Chroma: inputs.ChromaWidth, Global: inputs.GlobalWidth,
 		Qualities: strings.Fields(
 			"maj min dim aug sus4 sus2 7 min7 maj7 hdim7 dim7 minmaj7 sus4(b7) aug(b7) maj6 min6 5"),
 	}
@@ -135,7 +137,7 @@ func trainNetworks(
 	}
 	peakRate := 0.01
 	if s.From != nil {
-		peakRate = 0.003
+		peakRate = 0.005
 		from := s.From.Config.ShapeOf(features.MIDI)
 		layers := noteShape.Reverse[:min(len(from.Reverse), len(noteShape.Reverse))]
 		if from.Width != noteShape.Width || !slices.Equal(from.Reverse, layers) {

@@ -3,6 +3,7 @@ package train
 import (
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,5 +82,29 @@ func TestExercisesPlayTheirLabels(t *testing.T) {
 		if !(inChord.Mean() > 0.45) {
 			t.Fatalf("only %.2f of the notes are in %v", inChord.Mean(), p.chords)
 		}
+	}
+}
+
+func TestLateLabelsSnapToTheirOnsets(t *testing.T) {
+	labels := segments[int]{{0.05, 2.06, 1}, {2.06, 3.5, 2}}
+	labels.snap([]float64{0, 1, 2, 3})
+	if want := (segments[int]{{0, 2, 1}, {2, 3.5, 2}}); !slices.Equal(labels, want) {
+		t.Errorf("got %v, want %v", labels, want)
+	}
+}
+
+func TestPowerChordsLeaveTheMelodyItsThird(t *testing.T) {
+	p := &piece{melody: []uint16{1}}
+	p.chords = segments[music.Chord]{{0, 1, music.Chord{Quality: music.Major}}}
+	p.addNotes(0, 1, []music.Pitch{48, 52, 55, 76})
+	p.notes[3].Track = 1
+	p.makePowerChords()
+	for i, want := range []music.Pitch{48, 55, 55, 76} {
+		if p.notes[i].Pitch != want {
+			t.Errorf("note %d is %v, want %v", i, p.notes[i].Pitch, want)
+		}
+	}
+	if got := p.chords[0].value.String(); got != "C:5" {
+		t.Errorf("the label is %s", got)
 	}
 }

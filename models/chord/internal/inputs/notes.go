@@ -25,6 +25,10 @@ const (
 	chromaTop              // it has the highest note of those struck
 	chromaProfile          // its weight in the pitch-class profile
 	chromaLength           // how long the key will be held (look-ahead only)
+	chromaChordPart        // how many parts that play chords sound it
+	chromaLinePart         // a part that plays a single line sounds it, other than the bass
+	chromaBassPart         // it is the latest note of the bass part; it decays with the note's age
+	chromaLoud             // its velocity, against the moving average
 	ChromaWidth            // the number of features for each pitch class
 )
 
@@ -46,8 +50,15 @@ const (
 	globalLookAhead // 1 with look-ahead; without it, this and the next two are 0
 	globalNextGap
 	globalNextGapRatio
-	GlobalWidth // the number of global features
+	globalParts // how many parts are playing
+	globalPartsStruck
+	globalBar                             // barFeatures of them (look-ahead only)
+	globalDrums = globalBar + barFeatures // one for each kind of drum: it is struck with the step
+	GlobalWidth = globalDrums + drumCount // the number of global features
 )
+
+// A network may read only the first features. These are the fewest.
+const FewestChroma, FewestGlobal = chromaChordPart, globalParts
 
 // A Keyboard tracks which keys are down, and which notes sound by key or pedal.
 type Keyboard struct{ Down, Sounding music.PitchSet }
@@ -69,9 +80,13 @@ type NoteExtractor struct {
 	Open bool
 
 	keys  Keyboard
+	band  band
+	bars  barTracker
+	grid  music.Grid    // what a file states, so far
 	notes [128]struct { // the latest note of each pitch
 		start, end float64
 		step       int
+		velocity   float32
 	}
 	onset       music.Onset                             // of the last step
 	gap         float64                                 // from the step before to the last step
@@ -88,6 +103,17 @@ func NewNoteExtractor(lookAhead bool) *NoteExtractor {
 	e := &NoteExtractor{Sequence: newSequence(lookAhead), bassTimes: [4]float64{-1e3, -1e4, -1e5, -1e6}}
 	e.mean.gap, e.mean.lowest = 0.3, 55
 	return e
+}
+
+// addEvent takes the next event, before the changes of its instant.
+func (e *NoteExtractor) addEvent(event *music.Event) {
+	if event.Kind != music.NoteOn && event.Kind != music.NoteOff {
+		return
+	}
+	if !e.onset.Includes(event.Time, stepWindow) {
+		e.CloseStep()
+	}
+	e.band.add(event)
 }
 
 // Add takes the next change, and reports whether it begins a step.
@@ -109,6 +135,7 @@ func (e *NoteExtractor) Add(change features.NoteChange) (begins bool) {
 	switch {
 	case change.Kind == features.Struck:
 		note.start, note.step = change.Time, e.dropped+len(e.Steps)-1
+		note.velocity = float32(change.Velocity)
 		e.Last().Struck.Put(change.Pitch)
 		e.Last().SilentFrom, e.velocity = 0, max(e.velocity, float32(change.Velocity))
 		e.setLength(change.Pitch, 1.5) // a guess, until the key comes up
@@ -136,6 +163,10 @@ func (e *NoteExtractor) beginStep(time, gap float64) {
 		global[globalNextGap], global[globalNextGapRatio] = squash(float32(gap), 0.3), squash(float32(gap), e.mean.gap)
 	}
 	e.appendStep(time)
+	if len(e.grid.Tempos) > 0 {
+		_, global := e.lastRows()
+		e.bars.write(global[globalBar:], &e.grid, time)
+	}
 	e.onset.Add(time, stepWindow)
 	e.Open, e.gap, e.velocity = true, gap, 0
 }
@@ -152,6 +183,7 @@ func (e *NoteExtractor) CloseStep() {
 		return
 	}
 	e.WriteStep()
+	e.band.closeStep()
 	e.Open, e.damped, e.profile = false, 0, e.nextProfile()
 	lowest, struck := e.Last().Struck.Lowest()
 	if !struck {
@@ -188,6 +220,7 @@ func (e *NoteExtractor) WriteStep() {
 	chroma, global := e.lastRows()
 	e.writeChroma(chroma)
 	e.writeGlobal(global)
+	e.band.write(e.Last().Time, e.keys.Sounding.Union(e.Last().Struck), chroma, global)
 }
 
 func (e *NoteExtractor) writeChroma(row *[12 * ChromaWidth]float32) {
@@ -199,6 +232,7 @@ func (e *NoteExtractor) writeChroma(row *[12 * ChromaWidth]float32) {
 	}
 	for class, weight := range profile {
 		clear(row[class*ChromaWidth:][:chromaProfile])
+		clear(row[class*ChromaWidth:][chromaChordPart:ChromaWidth])
 		row[class*ChromaWidth+chromaProfile] = squash(weight, top/3) / 2
 	}
 	raise := func(pitch music.Pitch, feature int, value float32) {
@@ -210,6 +244,9 @@ func (e *NoteExtractor) writeChroma(row *[12 * ChromaWidth]float32) {
 		count := &row[int(pitch.Class())*ChromaWidth+chromaStruck]
 		*count += 1 - *count*2/3 // saturates at 1.5
 		raise(pitch, chromaStruckLow, depth(pitch))
+		if e.mean.velocity > 0 {
+			raise(pitch, chromaLoud, 0.5+squash(e.notes[pitch].velocity, e.mean.velocity))
+		}
 	}
 	for pitch := range e.keys.Sounding.All() {
 		raise(pitch, chromaSounding, 1/(1+float32(max(step.Time-e.notes[pitch].start, 0))))

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 
-	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
@@ -107,7 +106,7 @@ type recurrent struct {
 	dx, dh, dz, perStep      nn.Matrix
 }
 
-func newRecurrent(p *nn.Params, name string, width int, reverse bool) *recurrent {
+func newRecurrent(p *nn.Params, name string, width, global int, reverse bool) *recurrent {
 	nearIdentity := func(m nn.Matrix, rng *rand.Rand) {
 		nn.FanIn(0.1)(m, rng)
 		for i := range m.Rows {
@@ -116,7 +115,7 @@ func newRecurrent(p *nn.Params, name string, width int, reverse bool) *recurrent
 	}
 	return &recurrent{
 		reverse:  reverse,
-		context:  nn.NewDense(p, name+".context", width+inputs.GlobalWidth, contextWidth, nn.ReLU),
+		context:  nn.NewDense(p, name+".context", width+global, contextWidth, nn.ReLU),
 		gateBias: nn.NewDense(p, name+".gate_bias", contextWidth, width, nn.Linear),
 		outBias:  nn.NewDense(p, name+".out_bias", contextWidth, width, nn.Linear),
 		gate:     p.Add(name+".gate", width, width, nn.FanIn(0.3)),

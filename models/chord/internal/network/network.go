@@ -21,11 +21,19 @@ type Shape struct {
 	Reverse   []bool   `json:"reverse"`              // for each recurrent layer, whether it runs backwards in time
 	Qualities []string `json:"qualities,omitempty"`  // as in Harte labels; without them, [BasicQualities]
 	StepHeads bool     `json:"step_heads,omitempty"` // it also predicts changes of chord, and the texture
+	// How many of the features it reads, for each pitch class and for the step. Without them, it reads the fewest.
+	Chroma int `json:"chroma,omitempty"`
+	Global int `json:"global,omitempty"`
+}
+
+func (s Shape) inputs() (chroma, global int) {
+	return max(s.Chroma, inputs.FewestChroma), max(s.Global, inputs.FewestGlobal)
 }
 
 // Valid reports whether a network of this shape can run.
 func (s Shape) Valid() bool {
-	return s.Width >= mixedChannels && !slices.Contains(s.Vocabulary().Qualities, music.NoChord)
+	return s.Width >= mixedChannels && s.Chroma <= inputs.ChromaWidth && s.Global <= inputs.GlobalWidth &&
+		!slices.Contains(s.Vocabulary().Qualities, music.NoChord)
 }
 
 // Vocabulary returns the chords that a network of this shape can name.
@@ -53,24 +61,25 @@ type Network struct {
 	layers      []*recurrent
 	head        *nn.Dense
 
-	lookAhead         bool // of the last Forward
-	embedded, dGlobal nn.Matrix
-	out               Outputs
-	scratchState      []float32
+	lookAhead                 bool // of the last Forward
+	global, embedded, dGlobal nn.Matrix
+	out                       Outputs
+	scratchState              []float32
 }
 
 // New builds a network on the parameters whose names start with a prefix.
 func New(p *nn.Params, prefix string, s Shape) *Network {
 	v := s.Vocabulary()
+	chroma, global := s.inputs()
 	n := &Network{
 		Vocabulary:  v,
 		stepHeads:   s.StepHeads,
-		embedChroma: circularConv{w: p.Add(prefix+".embed", 12*inputs.ChromaWidth, s.Width, nn.FanIn(4))},
-		embedGlobal: nn.NewDense(p, prefix+".bias", inputs.GlobalWidth, s.Width, nn.Linear),
+		embedChroma: circularConv{w: p.Add(prefix+".embed", 12*chroma, s.Width, nn.FanIn(4))},
+		embedGlobal: nn.NewDense(p, prefix+".bias", global, s.Width, nn.Linear),
 		head:        nn.NewDense(p, prefix+".head", s.Width, v.headWidth, nn.Linear),
 	}
 	for i, reverse := range s.Reverse {
-		n.layers = append(n.layers, newRecurrent(p, prefix+".memory"+strconv.Itoa(i), s.Width, reverse))
+		n.layers = append(n.layers, newRecurrent(p, prefix+".memory"+strconv.Itoa(i), s.Width, global, reverse))
 	}
 	return n
 }
@@ -114,10 +123,10 @@ func (o Outputs) Softmax() {
 // Forward runs a sequence from a state, which it leaves unchanged.
 func (n *Network) Forward(s *inputs.Sequence, start State) Outputs {
 	n.lookAhead = s.LookAhead
-	x := n.embed(s.Chroma, s.Global)
+	x, global := n.embed(s, s.Global.Rows)
 	for i, layer := range n.layers {
 		if n.lookAhead || !layer.reverse {
-			x = layer.forward(x, s.Global, start.Row(i))
+			x = layer.forward(x, global, start.Row(i))
 		}
 	}
 	return n.output(x)
@@ -135,8 +144,7 @@ func (n *Network) SaveState(dst State) {
 // Infer is a quicker Forward with look-ahead over the first window steps, which keeps nothing for Backward.
 // It advances the state by hop steps, to where the next window starts.
 func (n *Network) Infer(s *inputs.Sequence, window, hop int, state State) Outputs {
-	global := s.Global.Slice(0, window)
-	x := n.embed(s.Chroma.Slice(0, window), global)
+	x, global := n.embed(s, window)
 	for i, layer := range n.layers {
 		first := 0
 		if !layer.reverse {
@@ -149,11 +157,13 @@ func (n *Network) Infer(s *inputs.Sequence, window, hop int, state State) Output
 	return n.output(x)
 }
 
-func (n *Network) embed(chroma, global nn.Matrix) nn.Matrix {
-	broadcast(&n.embedded, n.embedGlobal.Forward(global))
-	n.embedChroma.addTo(n.embedded, chroma.Reshape(12*chroma.Rows, inputs.ChromaWidth))
+// embed returns the embedding of a sequence's first steps, and their global features.
+func (n *Network) embed(s *inputs.Sequence, steps int) (x, global nn.Matrix) {
+	n.global.Columns(s.Global.Slice(0, steps), 0, n.embedGlobal.W.Value.Rows)
+	broadcast(&n.embedded, n.embedGlobal.Forward(n.global))
+	n.embedChroma.addTo(n.embedded, s.Chroma.Slice(0, steps).Reshape(12*steps, inputs.ChromaWidth))
 	kernel.ReLU(n.embedded.Data, n.embedded.Data)
-	return n.embedded
+	return n.embedded, n.global
 }
 
 // output runs the head, moves all but the chords' logits out of its rows, and masks their places.

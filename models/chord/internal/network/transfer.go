@@ -9,20 +9,21 @@ import (
 )
 
 // Transfer prepares a new network for fine-tuning, so that it answers nearly as a trained one does. That one must be
-// as wide, and its layers must be the first of these. The further layers start as the identity, and a new quality
-// starts as a less likely copy of the nearest one.
+// as wide, and its layers must be the first of these. The further layers start as the identity, further features
+// with no weight, and a new quality as a less likely copy of the nearest one.
 func (n *Network) Transfer(from *Network) {
 	pairs := [][2]*nn.Param{
-		{n.embedChroma.w, from.embedChroma.w},
 		{n.embedGlobal.W, from.embedGlobal.W},
 		{n.embedGlobal.B, from.embedGlobal.B},
 	}
+	n.embedChroma.transfer(&from.embedChroma)
 	for i, layer := range from.layers {
 		for j, p := range layer.params() {
 			pairs = append(pairs, [2]*nn.Param{n.layers[i].params()[j], p})
 		}
 	}
 	for _, pair := range pairs {
+		clear(pair[0].Value.Data)
 		copy(pair[0].Value.Data, pair[1].Value.Data)
 	}
 	for _, layer := range n.layers[len(from.layers):] {
@@ -54,6 +55,14 @@ func (n *Network) transferHead(from *Network) {
 	}
 	for i := range min(n.headWidth-len(n.Qualities), from.headWidth-len(from.Qualities)) {
 		copyColumn(len(n.Qualities)+i, len(from.Qualities)+i, 0)
+	}
+}
+
+// transfer copies the weights of a layer that may read fewer channels.
+func (c *circularConv) transfer(from *circularConv) {
+	clear(c.w.Value.Data)
+	for i := range from.w.Value.Rows {
+		copy(c.w.Value.Row(i/from.channels()*c.channels()+i%from.channels()), from.w.Value.Row(i))
 	}
 }
 
