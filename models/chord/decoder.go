@@ -110,7 +110,7 @@ func dropOverrides(steps []inputs.Step, settings *DecoderSettings, out network.O
 	var next music.Chord
 	for t := len(steps) - 1; t >= 0; t-- {
 		step := &steps[t]
-		if step.Override != next && !settings.accepts(step.Override, step.Intent, out, t) {
+		if step.Override != next && !settings.accepts(step.Override, step.Meaning(step.Intent), out, t) {
 			step.Override = music.Chord{}
 		}
 		next = step.Override

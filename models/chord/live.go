@@ -111,7 +111,7 @@ func (s *liveNoteSession) endInstant(realTime float64) {
 		s.emitKey(time, s.localAfter(s.decoder.out.Keys.Data, openStepSeconds))
 		if s.struck {
 			s.debounceTimer = time + debounceSeconds
-			if s.rules.chordal() && s.decoder.settings.held(s.decoder.out, 0, s.rules.intent()) {
+			if s.rules.chordal() && s.decoder.settings.held(s.decoder.out, 0, s.intent()) {
 				s.debounceTimer = time + onsetWindow.Gap
 			}
 		}
@@ -124,6 +124,8 @@ func (s *liveNoteSession) endInstant(realTime float64) {
 		s.restTimer = time + restSeconds
 	}
 }
+
+func (s *liveNoteSession) intent() inputs.Intent { return s.extractor.Last().Meaning(s.rules.intent()) }
 
 // emitChord sends the chord to the sink if it has changed, or in any case if repeat is set.
 func (s *liveNoteSession) emitChord(time float64, repeat bool) {
@@ -153,7 +155,7 @@ func (s *liveNoteSession) choose() music.Chord {
 		d.choose(d.settings.ChordMargin, d.settings.BassMargin)
 	}
 	predicted := s.tensions.name(d.chord, struck, d.context.voiced)
-	held := d.settings.held(d.out, 0, r.intent())
+	held := d.settings.held(d.out, 0, s.intent())
 	amongChords := named && r.chordal() && held
 	switch {
 	case amongChords && debouncing && !isChord(r.Down) && !isChord(r.onset.keys):
@@ -162,7 +164,7 @@ func (s *liveNoteSession) choose() music.Chord {
 		return s.chord
 	case voiced && debouncing && r.onset.overBass && r.chord.Bass != 0:
 		return s.chord // part of a voicing over its bass may look like another chord
-	case r.chord.Quality != music.NoChord && held, !debouncing && d.settings.accepts(r.chord, r.intent(), d.out, 0):
+	case r.chord.Quality != music.NoChord && held, !debouncing && d.settings.accepts(r.chord, s.intent(), d.out, 0):
 		return r.chord
 	case s.sinceRest.Len() < 3:
 		return s.choosePair(debouncing)

@@ -27,7 +27,7 @@ func (p *piece) augment(rng *rand.Rand) {
 	if draw := rng.Float64(); draw < 0.12 {
 		p.dropTracks(p.notes[rng.IntN(len(p.notes))].Track, draw < 0.06)
 	}
-	if len(p.melody) > 0 && rng.Float64() < powerShare {
+	if rng.Float64() < powerShare && len(p.melody) > 0 && p.mostlyTriads() {
 		p.makePowerChords()
 	}
 	if rng.IntN(3) == 0 {
@@ -92,11 +92,12 @@ func pedal(time float64, down bool) music.Event {
 // changeChannels may put all the notes on one channel, as from a keyboard, or each on the next, as MPE does. It may
 // drop the drums.
 func (p *piece) changeChannels(rng *rand.Rand) {
+	const mergedShare = 0.4
 	draw := rng.Float64()
-	if draw < 0.3 || rng.IntN(5) == 0 {
+	if draw < mergedShare || rng.IntN(5) == 0 {
 		p.drums = nil
 	}
-	if draw >= 0.3 {
+	if draw >= mergedShare {
 		return
 	}
 	channels := 1
@@ -161,8 +162,17 @@ func (p *piece) changeParts(rng *rand.Rand) {
 	music.SortNotes(p.notes)
 }
 
-// powerShare is the share of the arrangements with a known melody that are played in power chords.
-const powerShare = 0.12
+// powerShare is the share of the rock and pop songs with a known melody that are played in power chords.
+const powerShare = 0.16
+
+// mostlyTriads tells rock and pop from jazz, where a bare fifth is a thin voicing of a fuller chord.
+func (p *piece) mostlyTriads() bool {
+	balance := 0
+	for _, c := range p.chords {
+		balance += 7 - 2*c.value.Quality.Intervals().Len()
+	}
+	return balance > 0
+}
 
 // makePowerChords moves each note of the accompaniment to the nearest root or fifth, and leaves the melody its thirds.
 func (p *piece) makePowerChords() {

@@ -157,7 +157,7 @@ func (p *piece) add(next *piece, gap float64) {
 const renderedWeight = 0.5
 
 // scoreWeight draws more often on scores, which are few, and whose harmony is the hardest to name.
-const scoreWeight = 1.8
+const scoreWeight = 2.3
 
 // A sampler draws excerpts. A source's share grows as its size to the power 0.4, which oversamples small sources.
 type sampler struct {

@@ -25,9 +25,11 @@ const (
 	exerciseShare       = 0.18 // of the long examples, those that are made up
 	longBars, shortBars = 28, 3
 	validExcerpts       = 200
+	// startShare of a fine-tuned weight is its value at the start. Such weight averaging keeps what the model knew.
+	startShare = 0.3
 
 	// The weights of the losses. The chord's is 1.
-	bassLossWeight, keyLossWeight, changeLossWeight, textureLossWeight = 0.3, 0.4, 0.5, 0.5
+	bassLossWeight, keyLossWeight, changeLossWeight, textureLossWeight = 0.3, 0.6, 0.5, 0.5
 )
 
 var (
@@ -137,13 +139,17 @@ func trainNetworks(
 	}
 	peakRate := 0.01
 	if s.From != nil {
-		peakRate = 0.005
+		peakRate = 0.002
 		from := s.From.Config.ShapeOf(features.MIDI)
 		layers := noteShape.Reverse[:min(len(from.Reverse), len(noteShape.Reverse))]
 		if from.Width != noteShape.Width || !slices.Equal(from.Reverse, layers) {
 			return nil, config, ErrOtherShape
 		}
 		networks[features.MIDI].Transfer(s.From.Network(features.MIDI))
+	}
+	var start [][]float32
+	for _, p := range params.All() {
+		start = append(start, slices.Clone(p.Value.Data))
 	}
 	trainer := nn.Trainer{
 		Name: "chord", Monitor: m, Steps: s.Steps, Shards: shards, Seed: s.Seed, Checkpoint: s.Checkpoint,
@@ -156,6 +162,10 @@ func trainNetworks(
 		return nil, config, err
 	}
 	if s.From != nil {
+		for i, p := range params.All() {
+			kernel.Affine(p.Value.Data, 1-startShare, p.Value.Data, 0)
+			kernel.AddScaled(p.Value.Data, startShare, start[i])
+		}
 		config.Shape = s.From.Config.Shape
 		network.New(params, string(features.Audio), config.Shape).Transfer(s.From.Network(features.Audio))
 	}

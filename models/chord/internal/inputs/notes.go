@@ -220,7 +220,7 @@ func (e *NoteExtractor) WriteStep() {
 	chroma, global := e.lastRows()
 	e.writeChroma(chroma)
 	e.writeGlobal(global)
-	e.band.write(e.Last().Time, e.keys.Sounding.Union(e.Last().Struck), chroma, global)
+	e.band.write(e.Last(), e.keys.Sounding.Union(e.Last().Struck), chroma, global)
 }
 
 func (e *NoteExtractor) writeChroma(row *[12 * ChromaWidth]float32) {

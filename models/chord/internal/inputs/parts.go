@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/music"
 )
@@ -92,8 +93,9 @@ func (b *band) closeStep() {
 
 // write adds the band's features to a step's rows. Those of the parts stay 0 for a single channel.
 func (b *band) write(
-	time float64, sounding music.PitchSet, chroma *[12 * ChromaWidth]float32, global *[GlobalWidth]float32,
+	step *Step, sounding music.PitchSet, chroma *[12 * ChromaWidth]float32, global *[GlobalWidth]float32,
 ) {
+	time := step.Time
 	for drum, until := range b.drums {
 		if time < until {
 			global[globalDrums+drum] = 1
@@ -131,6 +133,7 @@ func (b *band) write(
 	}
 	if bass >= 0 {
 		p := &b.parts[bass]
+		step.InBand = chordal[bass] < 0.5 && slices.Max(chordal[:]) > 0.5
 		chroma[int(p.latest.Class())*ChromaWidth+chromaBassPart] = 1.5 / (1 + float32(max(time-p.time, 0)))
 	}
 }

@@ -30,6 +30,16 @@ type Step struct {
 	SilentFrom float64        // when the last note stopped, if that was before the next step; otherwise 0
 	Override   music.Chord    // a name that the rules give in place of the network's, or no chord
 	Intent     Intent         // of the override
+	InBand     bool           // a bass part and a part with chords are both playing
+}
+
+// Meaning returns what an intent counts for at the step. A band's notes come from several players, so those that
+// happen to sound together are not plainly meant as one chord.
+func (s *Step) Meaning(intent Intent) Intent {
+	if s.InBand && intent != Certain {
+		return Unclear
+	}
+	return intent
 }
 
 // A Sequence is the network's input for a run of time steps. Each matrix has a row for each step.
