@@ -85,8 +85,9 @@ func (d *windowDecoder) decode(s *inputs.Sequence, window, hop int, end float64)
 	}
 	w.chordPath = viterbi(w.chordPath, out.Chords, d.chord, settings.ChordPenalty, w.discounts)
 	for t := 1; t < window; t++ {
+		w.discounts[t] = 1
 		if w.chordPath[t] != w.chordPath[t-1] {
-			w.discounts[t] = 1 - settings.PenaltyDiscount // the bass changes with the chord, and not a step after
+			w.discounts[t] -= settings.PenaltyDiscount // the bass changes with the chord, and not a step away
 		}
 	}
 	w.bassPath = viterbi(w.bassPath, out.Bass, d.bass, settings.BassPenalty, w.discounts)

@@ -18,7 +18,6 @@ type KeyProbabilities [music.KeyCount]float32
 func (p *KeyProbabilities) Best() music.Key { return music.KeyAt(argmax(p[:])) }
 
 const (
-	localKeySeconds = 3.0  // the time constant of the local key's exponential moving average
 	minKeyChange    = 0.05 // a probability must change by more than this to be sent again
 	tonicPrior      = 0.7  // added to the logits of the tonic on which a short piece begins, and likewise ends
 	modulationRate  = 0.03 // added to the key finder's probabilities, so that it rules out no local key
@@ -121,7 +120,7 @@ func (k *keyTracker) MainScale(key music.Key) music.Scale { return k.whole.scale
 
 // rate is the weight of a step in the moving averages.
 func (k *keyTracker) rate(seconds float64) float32 {
-	return float32(seconds / (min(k.statistics.seconds, localKeySeconds) + seconds))
+	return float32(seconds / (min(k.statistics.seconds, k.classifier.LocalSeconds) + seconds))
 }
 
 // localAfter returns what the local key would be after one more step.

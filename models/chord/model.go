@@ -42,7 +42,7 @@ type Config struct {
 
 // DefaultConfig has the settings that a weights file may leave out.
 func DefaultConfig() Config {
-	return Config{Decoder: DefaultDecoder, Key: KeyClassifier{Members: [keyMembers]float32{1, 1}}}
+	return Config{Decoder: DefaultDecoder, Key: KeyClassifier{Members: [keyMembers]float32{1, 1}, LocalSeconds: 3}}
 }
 
 // ShapeOf returns the shape of a medium's network.
@@ -110,7 +110,8 @@ func Load(path string) (*Model, error) {
 	if err := weights.Err(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if !config.Valid() || !config.ShapeOf(features.MIDI).Valid() || !(config.Key.Temperature > 0) {
+	if !config.Valid() || !config.ShapeOf(features.MIDI).Valid() ||
+		!(min(float64(config.Key.Temperature), config.Key.LocalSeconds) > 0) {
 		return nil, fmt.Errorf("%s: the model's settings are out of range", path)
 	}
 	m := New(weights.Params, config)

@@ -15,7 +15,7 @@ import (
 var startDecoder = chord.DecoderSettings{
 	ChordPenalty: 0.3, BassPenalty: 0.4, ChordMargin: 0.7, BassMargin: 0.5, DebounceMargin: 2.8,
 	PenaltyDiscount: 0.8, MarginDiscount: 0.7, MinHeld: 0.35, MinHeldPlain: 0.01,
-	MinHeldMarked: 0.003, MinAgreement: 0.05, MaxArranged: 0.5,
+	MinHeldMarked: 0.001, MinAgreement: 0.05, MaxArranged: 0.5,
 	MinGuess: 0.97, Intervals: true, OtherNames: true,
 }
 

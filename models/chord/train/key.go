@@ -157,11 +157,11 @@ func fitKey(ctx context.Context, model *chord.Model, train, valid *split) {
 	c.Temperature, c.LocalFinder = 1, 0
 	fitKeyWeights(c, keyExamples(ctx, model, train))
 	fitKeyMembers(c, keyExamples(ctx, model, valid))
-	c.LocalFinder = localFinder
+	c.LocalFinder, c.LocalSeconds = localFinder, localSeconds
 }
 
-// localFinder is the weight of the key finder in the local key.
-const localFinder = 1
+// The weight of the key finder in the local key, and the time constant of that key.
+const localFinder, localSeconds = 1, 1.5
 
 // fitKeyWeights fits the logistic regression by full-batch gradient descent with weight decay.
 func fitKeyWeights(c *chord.KeyClassifier, examples []keyExample) {
