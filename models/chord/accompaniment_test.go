@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/augment"
@@ -23,6 +22,7 @@ type performance struct {
 }
 
 // perform checks a file of testdata in twelve keys and three tempos, as a file and live.
+// Half of the files keep their grid.
 func perform(t *testing.T, m *Model, name string, check func(p *performance) (problem string)) {
 	t.Helper()
 	file, err := midifile.ReadFile("testdata/" + name + ".mid")
@@ -36,8 +36,11 @@ func perform(t *testing.T, m *Model, name string, check func(p *performance) (pr
 			played := &piece{notes: slices.Clone(file.Notes)}
 			augment.Transpose(played.notes, semitones)
 			augment.Timing{Stretch: p.stretch}.Apply(played.notes, nil)
-			session, changes := m.NewSession(features.MIDI, live, p), played.changes()
-			session.Push(Rows{changes}, changes.Times[changes.Len()-1], true)
+			if semitones%2 == 0 {
+				played.grid = &music.Grid{Tempos: slices.Clone(file.Grid.Tempos), Metres: file.Grid.Metres}
+				played.grid.Tempos[0].QuarterSeconds *= p.stretch
+			}
+			session := played.play(m, live, p)
 			keys, _ := session.MainKey()
 			p.key, p.scale, p.shown = keys.Best(), session.MainScale(keys.Best()), p.names()
 			if len(p.keys) > 0 {

@@ -18,18 +18,20 @@ type KeyProbabilities [music.KeyCount]float32
 func (p *KeyProbabilities) Best() music.Key { return music.KeyAt(argmax(p[:])) }
 
 const (
-	minKeyChange    = 0.05 // a probability must change by more than this to be sent again
-	tonicPrior      = 0.7  // added to the logits of the tonic on which a short piece begins, and likewise ends
-	modulationRate  = 0.03 // added to the key finder's probabilities, so that it rules out no local key
-	minFinderWeight = 0.1  // under this, the key finder is not worth running
-	openStepSeconds = 0.5  // a step that has not ended counts as lasting so long
+	defaultLocalSeconds = 3.0  // the time constant of the local key in sound, or if a weights file gives none
+	minKeyChange        = 0.05 // a probability must change by more than this to be sent again
+	tonicPrior          = 0.7  // added to the logits of the tonic on which a short piece begins, and likewise ends
+	modulationRate      = 0.03 // added to the key finder's probabilities, so that it rules out no local key
+	minFinderWeight     = 0.1  // under this, the key finder is not worth running
+	openStepSeconds     = 0.5  // a step that has not ended counts as lasting so long
 )
 
 // A keyTracker smooths the steps' key probabilities into the local key, and gathers statistics for the main key.
 type keyTracker struct {
-	sink       Sink
-	classifier *KeyClassifier
-	finder     *network.KeyFinder // or nil
+	sink         Sink
+	classifier   *KeyClassifier
+	finder       *network.KeyFinder // or nil
+	localSeconds float64            // the time constant of the moving averages
 
 	local, emitted KeyProbabilities // emitted is what the sink last got
 	statistics     KeyStatistics
@@ -120,7 +122,7 @@ func (k *keyTracker) MainScale(key music.Key) music.Scale { return k.whole.scale
 
 // rate is the weight of a step in the moving averages.
 func (k *keyTracker) rate(seconds float64) float32 {
-	return float32(seconds / (min(k.statistics.seconds, k.classifier.LocalSeconds) + seconds))
+	return float32(seconds / (min(k.statistics.seconds, k.localSeconds) + seconds))
 }
 
 // localAfter returns what the local key would be after one more step.
@@ -152,12 +154,27 @@ func (k *keyTracker) applyTonicPrior(keys *KeyProbabilities, notes music.PitchSe
 	kernel.Affine(keys[:], 1/kernel.Sum(keys[:]), keys[:], 0)
 }
 
+// applyOpeningPriors helps where only a chord or two have been played. A lone chord is also the last, as it is for the
+// main key. And a key is unlikely while its tonic has been heard only with the other third.
+func (k *keyTracker) applyOpeningPriors(keys *KeyProbabilities) {
+	const otherThird = 0.3
+	for tonic := range k.classes.All() {
+		if major, minor := k.classes.Has(tonic.Add(4)), k.classes.Has(tonic.Add(3)); major != minor {
+			keys[music.Key{Tonic: tonic, Minor: major}.Index()] *= otherThird
+		}
+	}
+	kernel.Affine(keys[:], 1/kernel.Sum(keys[:]), keys[:], 0)
+	if !k.firstIsComplete {
+		k.applyTonicPrior(keys, k.latest)
+	}
+}
+
 // emitKey sends the local key to the sink if it has changed enough.
 func (k *keyTracker) emitKey(time float64, keys KeyProbabilities) {
 	keys = k.withFinder(keys)
 	k.applyTonicPrior(&keys, k.first)
-	if k.finder != nil && !k.firstIsComplete {
-		k.applyTonicPrior(&keys, k.latest) // a lone chord is also the last, as it is for the main key
+	if k.finder != nil {
+		k.applyOpeningPriors(&keys)
 	}
 	changed := false
 	for i, p := range keys {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 )
 
@@ -36,8 +35,7 @@ func TestTheKeyOfShortPlainMusic(t *testing.T) {
 					p.press(float64(i)/2, 0, float64(i)/2+0.45, tonic+pitch)
 				}
 			}
-			session, changes := m.NewSession(features.MIDI, false, &transcript{}), p.changes()
-			session.Push(Rows{changes}, changes.Times[changes.Len()-1], true)
+			session := p.play(m, false, &transcript{})
 			if keys, _ := session.MainKey(); keys.Best() != (music.Key{Tonic: tonic.Class(), Minor: test.minor}) {
 				t.Errorf("%s on %v: got %v", name, tonic, keys.Best())
 			}

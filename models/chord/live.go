@@ -172,6 +172,9 @@ func (s *liveNoteSession) choose() music.Chord {
 		return s.chord
 	case amongChords && d.chord.Root == s.chord.Root && struck.Classes()&^s.chord.Classes() == 0:
 		return s.chord // its notes are being played one by one
+	case r.chord == s.chord && predicted.Root == s.chord.Root && predicted.Classes()&^s.chord.Classes() == 0 &&
+		d.out.Textures.Rows > 0:
+		return s.chord // the network names less of the notes that are still held
 	}
 	return predicted
 }

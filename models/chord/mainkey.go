@@ -78,7 +78,7 @@ type KeyClassifier struct {
 	Temperature float32             `json:"temperature"` // calibrates the ensemble
 	// LocalFinder is the weight of the key finder's logits in the local key, beside the network's.
 	LocalFinder float32 `json:"local_finder"`
-	// LocalSeconds is the time constant of the local key's exponential moving average.
+	// LocalSeconds is the time constant of the local key's exponential moving average, in notes.
 	LocalSeconds float64 `json:"local_seconds"`
 }
 

@@ -42,7 +42,7 @@ type Config struct {
 
 // DefaultConfig has the settings that a weights file may leave out.
 func DefaultConfig() Config {
-	return Config{Decoder: DefaultDecoder, Key: KeyClassifier{Members: [keyMembers]float32{1, 1}, LocalSeconds: 3}}
+	return Config{Decoder: DefaultDecoder, Key: KeyClassifier{Members: [keyMembers]float32{1, 1}, LocalSeconds: defaultLocalSeconds}}
 }
 
 // ShapeOf returns the shape of a medium's network.

@@ -47,6 +47,19 @@ func (t *transcript) names() string {
 type piece struct {
 	notes  []music.Note
 	pedals []music.Event
+	grid   *music.Grid // what its file states, if anything
+}
+
+// play gives a session the whole piece.
+func (p *piece) play(m *Model, live bool, sink Sink) Session {
+	block := features.Block{Events: music.Events(p.notes, p.pedals)}
+	if !live {
+		block.Grid = p.grid
+	}
+	rows, _ := features.Extract(block, Inputs[features.MIDI]...)
+	session := m.NewSession(features.MIDI, live, sink)
+	session.Push(rows, rows[0].Times[rows[0].Len()-1], true)
+	return session
 }
 
 func (p *piece) changes() *features.Series {
@@ -78,8 +91,8 @@ func (p *piece) run(start, each float64, pitches ...music.Pitch) {
 }
 
 func recognise(m *Model, p *piece, live bool) *transcript {
-	t, changes := &transcript{}, p.changes()
-	m.NewSession(features.MIDI, live, t).Push(Rows{changes}, changes.Times[changes.Len()-1], true)
+	t := &transcript{}
+	p.play(m, live, t)
 	return t
 }
 
@@ -122,6 +135,11 @@ func TestEveryBlockChordInAnyOrder(t *testing.T) {
 			chords, rng := slices.Clone(chords), rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(name))), 1))
 			rng.Shuffle(len(chords), func(i, j int) { chords[i], chords[j] = chords[j], chords[i] })
 			p, complete := &piece{}, make([]float64, len(chords))
+			// The file's bars hold a chord each.
+			p.grid = &music.Grid{
+				Tempos: []music.Tempo{{QuarterSeconds: 1}, {Time: 1, Quarter: 1, QuarterSeconds: way.every / 4}},
+				Metres: []music.Metre{{Time: 1, Quarter: 1, Beats: 4, Unit: 4}},
+			}
 			if way.pedal != "" {
 				p.pedals = append(p.pedals, pedal(0, true))
 			}

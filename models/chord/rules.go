@@ -15,6 +15,7 @@ const (
 	runChords      = 3    // nor are so many new voicings in a row
 	fullRun        = 6    // the longest run that is counted, and the count after a rest
 	melodyGap      = 1.0  // notes that are more seconds apart than this make no melody
+	repeatTimeout  = 20.0 // for how many seconds a player who has repeated a voicing is expected to again
 	melodyTimeout  = 15.0 // for how many seconds a melody counts as going on, unless there is a rest
 )
 
@@ -35,8 +36,9 @@ type rules struct {
 	releasedAt       float64  // when a key last came up
 	silencedAt       float64  // when a note last stopped sounding
 
-	run      int  // rises with each new voicing and falls with a repeated one; any other onset ends it
-	building bool // no key has come up since a rest
+	run        int     // rises with each new voicing and falls with a repeated one; any other onset ends it
+	repeatedAt float64 // when a voicing was last struck twice in a row
+	building   bool    // no key has come up since a rest
 
 	voicing      music.PitchSet // sounding notes that belong to one chord, though their keys may be up
 	voicingStart float64
@@ -53,7 +55,6 @@ type keyOnset struct {
 	keys        music.PitchSet
 	afterPause  bool
 	previous    music.PitchSet // the keys of the onset before
-	repeating   bool           // those were the keys of the one before it too
 	slow        bool           // it comes at least slowSeconds after that one
 	overChord   bool           // a chord was down before it
 	overBass    bool           // a bass was struck alone before it, and is still down
@@ -64,7 +65,7 @@ type keyOnset struct {
 }
 
 func newRules(settings *DecoderSettings) *rules {
-	r := &rules{intervals: settings.Intervals, holdTimer: never, melodyAt: -never}
+	r := &rules{intervals: settings.Intervals, holdTimer: never, melodyAt: -never, repeatedAt: -never}
 	r.onset.Latest, r.releasedAt, r.silencedAt = -never, -never, -never
 	return r
 }
@@ -160,11 +161,14 @@ func (r *rules) beginOnset(time float64) {
 	default:
 		r.run = 0
 	}
+	if isChord(r.onset.keys) && r.onset.keys == r.onset.previous {
+		r.repeatedAt = time
+	}
 	top, found := r.onset.keys.Highest()
 	r.onset = keyOnset{
 		overChord: isChord(r.Down), overBass: isBass(r.Down) && r.Down == r.onset.keys,
 		afterPause: isEmpty(r.Down) && time-r.releasedAt > pauseSeconds,
-		previous:   r.onset.keys, repeating: r.onset.keys == r.onset.previous, slow: time-r.onset.Latest >= slowSeconds,
+		previous:   r.onset.keys, slow: time-r.onset.Latest >= slowSeconds,
 	}
 	if isEmpty(r.Sounding) && time-r.silencedAt > restSeconds {
 		r.building, r.onset.previous, r.run = true, music.PitchSet{}, fullRun
@@ -211,11 +215,11 @@ func (o *keyOnset) newVoicing() bool {
 }
 
 // unfinished reports whether more keys of the onset are likely to come: they are coming one after another, and either
-// lack a third, or are part of a voicing that is being repeated.
+// lack a third, or are part of the last voicing, from a player who repeats them.
 func (r *rules) unfinished() bool {
 	o := &r.onset
 	lacksThird := r.chord.Quality.Intervals()&music.Classes(2, 3, 4, 5) == 0
-	restruck := o.repeating && o.keys != o.previous && isEmpty(o.keys.Without(o.previous))
+	restruck := o.Start-r.repeatedAt < repeatTimeout && o.keys != o.previous && isEmpty(o.keys.Without(o.previous))
 	return o.Latest > o.Start && r.chord.Quality != music.NoChord && (lacksThird || restruck)
 }
 

@@ -55,11 +55,11 @@ type Span struct {
 // NewSession returns a session that takes the medium's features in [Inputs]. A live one predicts at once. Any other
 // looks ahead, and so predicts late.
 func (m *Model) NewSession(medium features.Medium, live bool, sink Sink) Session {
-	b, keys := m.backends[medium], &keyTracker{sink: sink, classifier: &m.Config.Key}
+	b, keys := m.backends[medium], &keyTracker{sink: sink, classifier: &m.Config.Key, localSeconds: defaultLocalSeconds}
 	if medium == features.Audio {
 		keys.classes = 0xfff // the notes are not known, so the rejection threshold alone decides if there is a key
 	} else {
-		keys.finder = m.newKeyFinder()
+		keys.finder, keys.localSeconds = m.newKeyFinder(), m.Config.Key.LocalSeconds
 	}
 	switch {
 	case medium == features.Audio && live:

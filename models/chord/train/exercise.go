@@ -27,8 +27,23 @@ func randomExercise(rng *rand.Rand, songs []Progression, bars int) *piece {
 	if len(p.notes) == 0 { // the bars had no chords
 		return randomExercise(rng, songs, bars)
 	}
+	if len(p.grid.Tempos) == 0 && len(p.chords) > 0 && rng.IntN(4) > 0 {
+		p.gridOnChords(pick(rng, 1.0, 2, 4, 4))
+	}
 	slices.SortStableFunc(p.notes, func(a, b music.Note) int { return cmp.Compare(a.Start, b.Start) })
 	return p
+}
+
+// gridOnChords gives a piece a grid in 4/4, in which each chord has so many beats.
+func (p *piece) gridOnChords(beats float64) {
+	p.grid.Tempos = []music.Tempo{{QuarterSeconds: p.chords[0].start}}
+	p.grid.Metres = []music.Metre{{Time: p.chords[0].start, Quarter: 1, Beats: 4, Unit: 4}}
+	for i, c := range p.chords {
+		tempo := music.Tempo{Time: c.start, Quarter: 1 + float64(i)*beats, QuarterSeconds: (c.end - c.start) / beats}
+		if c.end > c.start {
+			p.grid.Tempos = append(p.grid.Tempos, tempo)
+		}
+	}
 }
 
 func (p *piece) setTexture(texture network.Texture) {
