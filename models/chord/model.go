@@ -42,7 +42,8 @@ type Config struct {
 
 // DefaultConfig has the settings that a weights file may leave out.
 func DefaultConfig() Config {
-	return Config{Decoder: DefaultDecoder, Key: KeyClassifier{Members: [keyMembers]float32{1, 1}, LocalSeconds: defaultLocalSeconds}}
+	key := KeyClassifier{Members: [keyMembers]float32{1, 1}, LocalSeconds: defaultLocalSeconds}
+	return Config{Decoder: DefaultDecoder, Key: key}
 }
 
 // ShapeOf returns the shape of a medium's network.

@@ -40,8 +40,9 @@ func TestAugmentedNotesKeepTheirTargets(t *testing.T) {
 		p.augment(rng)
 		for _, n := range p.notes {
 			belongs := func(time float64) bool {
-				class, _, _ := p.targetsAt(time, noteVocabulary)
-				return class != nn.Ignore && noteVocabulary.ChordAt(class).Classes().Has(n.Pitch.Class())
+				class, bass, _ := p.targetsAt(time, noteVocabulary)
+				return class != nn.Ignore &&
+					noteVocabulary.ChordAt(class).Classes().With(music.PitchClass(bass)).Has(n.Pitch.Class())
 			}
 			const jitter = 0.06
 			if !belongs(n.Start+jitter) && !belongs(n.Start) && !belongs(n.Start-jitter) {

@@ -58,7 +58,10 @@ const (
 )
 
 // A network may read only the first features. These are the fewest.
-const FewestChroma, FewestGlobal = chromaChordPart, globalParts
+const (
+	FewestChroma = chromaChordPart
+	FewestGlobal = globalParts
+)
 
 // A Keyboard tracks which keys are down, and which notes sound by key or pedal.
 type Keyboard struct{ Down, Sounding music.PitchSet }
