@@ -7,12 +7,18 @@ import "github.com/tutti-midi/tutti/host/music"
 // lowestVoice is the lowest pitch that counts as part of a voicing.
 const lowestVoice = 48
 
+// guideTones returns a chord's notes other than its root and fifth.
+func guideTones(chord music.Chord) music.ClassSet {
+	return chord.Essential() &^ music.Classes(chord.Root, chord.Root.Add(7))
+}
+
 // voicingOf returns the pitch classes of the struck notes above the bass, or none if they are no voicing of the chord.
+// A low note that stands apart is the bass, unless it is a guide tone, as in a rootless voicing.
 func voicingOf(struck music.PitchSet, chord music.Chord) (classes music.ClassSet) {
 	const highestBass, bassGap = 57, 5
 	var below music.Pitch
 	for pitch := range struck.All() {
-		if classes.Len() == 1 && below <= highestBass && pitch-below >= bassGap {
+		if classes.Len() == 1 && below <= highestBass && pitch-below >= bassGap && classes&guideTones(chord) == 0 {
 			classes = 0
 		}
 		if pitch >= lowestVoice {
@@ -28,8 +34,7 @@ func voicingOf(struck music.PitchSet, chord music.Chord) (classes music.ClassSet
 // withTensions returns a chord with the further notes of a voicing, if that has the chord's third and seventh, and the
 // root and third stay the same.
 func withTensions(chord music.Chord, voicing music.ClassSet) music.Chord {
-	guideTones := chord.Essential() &^ music.Classes(chord.Root, chord.Root.Add(7))
-	if voicing&^chord.Classes() == 0 || guideTones&^voicing != 0 || chord.Quality == music.Power {
+	if voicing&^chord.Classes() == 0 || guideTones(chord)&^voicing != 0 || chord.Quality == music.Power {
 		return chord
 	}
 	named, _ := music.NameClasses(chord.Essential()|voicing, chord.Root)
