@@ -107,6 +107,57 @@ func voicing(chord music.Chord) (pitches []music.Pitch) {
 	return pitches
 }
 
+// A split keyboard, or a sequencer's tracks, put the bass of a block chord on a channel of its own.
+func TestBlockChordsSplitOverChannels(t *testing.T) {
+	m := bundledModel(t)
+	voicings := [][]music.Pitch{
+		{38, 57, 62, 66}, {37, 57, 61, 64}, {35, 57, 62, 66}, {43, 59, 62, 64}, {45, 59, 62, 67}, {45, 55, 61, 66},
+		{38, 59, 64, 66},
+	}
+	want := strings.Fields("D A/C# Bm7 G6 G/A A13 D6/9")
+	for _, apart := range []float64{0, 0.025} {
+		p, complete := &piece{}, make([]float64, len(voicings))
+		for i, pitches := range voicings {
+			start := 1.2 * float64(i)
+			complete[i] = p.press(start, apart, start+1.1, pitches...)
+			p.notes[len(p.notes)-len(pitches)].Channel = 1
+			kick := music.Note{Start: start, End: start + 0.1, Pitch: 36, Velocity: 90, Channel: 9, Drum: true}
+			p.notes = append(p.notes, kick)
+		}
+		for _, live := range []bool{true, false} {
+			result := recognise(m, p, live)
+			for i, time := range complete {
+				if got := result.at(time).Display(music.Key{Tonic: 2}); got != want[i] {
+					t.Errorf("%v s apart, live %v: %s is named %s", apart, live, want[i], got)
+				}
+			}
+		}
+	}
+}
+
+func TestRootlessVoicingKeepsItsTensions(t *testing.T) {
+	for _, c := range []struct {
+		chord, want string
+		pitches     []music.Pitch
+	}{
+		{"Eb7", "Eb9", []music.Pitch{39, 55, 61, 65}}, // the third lies a tritone under the rest
+		{"G7", "G13", []music.Pitch{43, 53, 59, 64}},  // and here the seventh
+		{"C7", "C7", []music.Pitch{50, 58, 64, 67}},   // a walking bass is no ninth
+	} {
+		chord, err := music.ParseChord(c.chord)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var struck music.PitchSet
+		for _, pitch := range c.pitches {
+			struck.Put(pitch)
+		}
+		if got := withTensions(chord, voicingOf(struck, chord)).Display(music.Key{}); got != c.want {
+			t.Errorf("%v on %s is named %s, want %s", c.pitches, c.chord, got, c.want)
+		}
+	}
+}
+
 func TestEveryBlockChordInAnyOrder(t *testing.T) {
 	var chords []music.Chord
 	for _, quality := range music.CommonQualities {

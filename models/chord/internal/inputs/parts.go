@@ -55,6 +55,28 @@ type band struct {
 	used     uint16             // the channels that have played
 	channels [128]uint16        // of each pitch, those that hold it or held it last
 	drums    [drumCount]float64 // until when a step counts as struck with each
+	rhythm   partRhythm
+}
+
+// A partRhythm tells parts with rhythms of their own from block chords that are split over channels.
+type partRhythm struct {
+	time  float64 // of the latest step
+	apart bool    // that step left out a part that is playing
+	until float64 // the parts count as independent until then
+}
+
+const (
+	rollSeconds        = 0.1 // parts that strike within this of each other strike together
+	independentSeconds = 2   // how long parts count as independent once they have not
+)
+
+// update takes a step, any number of times, and reports whether the parts are independent.
+func (r *partRhythm) update(time float64, apart bool) bool {
+	if r.apart && time-r.time >= rollSeconds { // the other parts did not follow
+		r.until = time + independentSeconds
+	}
+	r.time, r.apart = time, apart
+	return apart || time < r.until
 }
 
 func (b *band) add(e *music.Event) {
@@ -106,6 +128,7 @@ func (b *band) write(
 	}
 	var chordal [16]float32
 	var playing, struck float32
+	var leftOut bool
 	bass, bassPitch := -1, float32(highestBassPart)
 	for used := b.used; used != 0; used &= used - 1 {
 		i := bits.TrailingZeros16(used)
@@ -113,6 +136,7 @@ func (b *band) write(
 		chordal[i] = p.chordal
 		if time-p.time < partSeconds {
 			playing++
+			leftOut = leftOut || time-p.time >= rollSeconds
 			if pitch := p.pitch + chordalHandicap*p.chordal; pitch < bassPitch {
 				bass, bassPitch = i, pitch
 			}
@@ -131,9 +155,10 @@ func (b *band) write(
 			}
 		}
 	}
+	independent := b.rhythm.update(time, struck > 0 && leftOut)
 	if bass >= 0 {
 		p := &b.parts[bass]
-		step.InBand = chordal[bass] < 0.5 && slices.Max(chordal[:]) > 0.5
+		step.InBand = chordal[bass] < 0.5 && slices.Max(chordal[:]) > 0.5 && independent
 		chroma[int(p.latest.Class())*ChromaWidth+chromaBassPart] = 1.5 / (1 + float32(max(time-p.time, 0)))
 	}
 }

@@ -30,7 +30,7 @@ type Step struct {
 	SilentFrom float64        // when the last note stopped, if that was before the next step; otherwise 0
 	Override   music.Chord    // a name that the rules give in place of the network's, or no chord
 	Intent     Intent         // of the override
-	InBand     bool           // a bass part and a part with chords are both playing
+	InBand     bool           // a bass part and a part with chords are playing, in different rhythms
 }
 
 // Meaning returns what an intent counts for at the step. A band's notes come from several players, so those that
