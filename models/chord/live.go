@@ -160,7 +160,7 @@ func (s *liveNoteSession) choose() music.Chord {
 	switch {
 	case amongChords && debouncing && !isChord(r.Down) && !isChord(r.onset.keys):
 		return s.chord // these may be the first keys of the next chord, or the pedal may be about to change
-	case debouncing && r.unfinished():
+	case debouncing && d.out.Textures.Rows > 0 && r.unfinished():
 		return s.chord
 	case voiced && debouncing && r.onset.overBass && r.chord.Bass != 0:
 		return s.chord // part of a voicing over its bass may look like another chord

@@ -289,6 +289,11 @@ func TestPlaying(t *testing.T) {
 			p.run(0, 0.25, c, e, g, b, c, e, g, b, a-12, c, e, g, a-12, c, e, g)
 			p.pedals = append(p.pedals, pedal(0, true), pedal(2.06, false), pedal(2.15, true), pedal(4, false))
 		}},
+		{name: "a falling line under struck chords", live: "Am Am(maj7)/G# Am7/G", play: func(p *piece) {
+			for i := range music.Pitch(3) {
+				p.press(2*float64(i), 0, 2*float64(i)+1.9, a-12-i, c, e)
+			}
+		}},
 		{name: "a pedalled bass", live: "Am7", play: func(p *piece) {
 			p.press(0, 0, 0.2, a-24)
 			p.press(0.5, 0, 0.8, c, e, g)

@@ -194,12 +194,22 @@ func (r *rules) intent() inputs.Intent {
 	switch {
 	case r.building:
 		return inputs.Certain
+	case o.onlyBassLeft():
+		return inputs.Unclear
 	case noMelody && isNew && (r.run == fullRun || newClasses > 1 && (slow || r.run > runChords)):
 		return inputs.Marked
 	case slow || isNew && o.afterPause, noMelody && isChord(o.keys) && (r.run >= runChords || r.run > 0 && isNew):
 		return inputs.Plain
 	}
 	return inputs.Unclear
+}
+
+// onlyBassLeft reports whether the onset is the chord before, without its low bass or with its bass a semitone lower.
+func (o *keyOnset) onlyBassLeft() bool {
+	bass, _ := o.previous.Lowest()
+	gone, added := o.previous.Without(o.keys), o.keys.Without(o.previous)
+	falls := added.Len() == 1 && added.Has(bass-1)
+	return gone.Len() == 1 && gone.Has(bass) && (falls || isEmpty(added) && bass < lowestVoice)
 }
 
 // newVoicing reports whether the onset is a block chord that does not follow its bass, and in which more than the
