@@ -294,6 +294,11 @@ func TestPlaying(t *testing.T) {
 				p.press(2*float64(i), 0, 2*float64(i)+1.9, a-12-i, c, e)
 			}
 		}},
+		{name: "a voicing over root and fifth", live: "Am7", play: func(p *piece) {
+			for i := range 6 {
+				p.press(0.75*float64(i), 0, 0.75*float64(i)+0.5, a-24-music.Pitch(i%2*5), c, e, g)
+			}
+		}},
 		{name: "a pedalled bass", live: "Am7", play: func(p *piece) {
 			p.press(0, 0, 0.2, a-24)
 			p.press(0.5, 0, 0.8, c, e, g)

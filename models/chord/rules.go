@@ -7,16 +7,17 @@ import (
 )
 
 const (
-	overlapSeconds = 0.25 // how long the last chord's keys may stay down under the next
-	holdSeconds    = 0.45 // keys that are held this long with nothing new are named as they stand
-	pauseSeconds   = 0.4  // a block chord after a pause this long is named, even among melodies
-	blockSeconds   = 0.3  // block chords that move faster than this may be a melody themselves
-	slowSeconds    = 0.6  // block chords this far apart are no accompaniment figure
-	runChords      = 3    // nor are so many new voicings in a row
-	fullRun        = 6    // the longest run that is counted, and the count after a rest
-	melodyGap      = 1.0  // notes that are more seconds apart than this make no melody
-	repeatTimeout  = 20.0 // for how many seconds a player who has repeated a voicing is expected to again
-	melodyTimeout  = 15.0 // for how many seconds a melody counts as going on, unless there is a rest
+	overlapSeconds   = 0.25 // how long the last chord's keys may stay down under the next
+	holdSeconds      = 0.45 // keys that are held this long with nothing new are named as they stand
+	pauseSeconds     = 0.4  // a block chord after a pause this long is named, even among melodies
+	blockSeconds     = 0.3  // block chords that move faster than this may be a melody themselves
+	slowSeconds      = 0.6  // block chords this far apart are no accompaniment figure
+	alternateSeconds = 1.2  // a bass that goes to its fifth sooner than this is alternating
+	runChords        = 3    // nor are so many new voicings in a row
+	fullRun          = 6    // the longest run that is counted, and the count after a rest
+	melodyGap        = 1.0  // notes that are more seconds apart than this make no melody
+	repeatTimeout    = 20.0 // for how many seconds a player who has repeated a voicing is expected to again
+	melodyTimeout    = 15.0 // for how many seconds a melody counts as going on, unless there is a rest
 )
 
 // onsetWindow is wide enough for a rolled chord.
@@ -56,6 +57,7 @@ type keyOnset struct {
 	afterPause  bool
 	previous    music.PitchSet // the keys of the onset before
 	slow        bool           // it comes at least slowSeconds after that one
+	quick       bool           // it comes within alternateSeconds of that one
 	overChord   bool           // a chord was down before it
 	overBass    bool           // a bass was struck alone before it, and is still down
 	simpleChord bool           // it left a triad, sixth or seventh under the fingers
@@ -169,6 +171,7 @@ func (r *rules) beginOnset(time float64) {
 		overChord: isChord(r.Down), overBass: isBass(r.Down) && r.Down == r.onset.keys,
 		afterPause: isEmpty(r.Down) && time-r.releasedAt > pauseSeconds,
 		previous:   r.onset.keys, slow: time-r.onset.Latest >= slowSeconds,
+		quick: time-r.onset.Latest < alternateSeconds,
 	}
 	if isEmpty(r.Sounding) && time-r.silencedAt > restSeconds {
 		r.building, r.onset.previous, r.run = true, music.PitchSet{}, fullRun
@@ -194,7 +197,7 @@ func (r *rules) intent() inputs.Intent {
 	switch {
 	case r.building:
 		return inputs.Certain
-	case o.onlyBassLeft():
+	case o.onlyBassMoved():
 		return inputs.Unclear
 	case noMelody && isNew && (r.run == fullRun || newClasses > 1 && (slow || r.run > runChords)):
 		return inputs.Marked
@@ -204,12 +207,14 @@ func (r *rules) intent() inputs.Intent {
 	return inputs.Unclear
 }
 
-// onlyBassLeft reports whether the onset is the chord before, without its low bass or with its bass a semitone lower.
-func (o *keyOnset) onlyBassLeft() bool {
+// onlyBassMoved reports whether the onset is the chord before, with its bass a semitone lower, or without its low bass,
+// or soon after with that bass's fifth in its place.
+func (o *keyOnset) onlyBassMoved() bool {
 	bass, _ := o.previous.Lowest()
 	gone, added := o.previous.Without(o.keys), o.keys.Without(o.previous)
 	falls := added.Len() == 1 && added.Has(bass-1)
-	return gone.Len() == 1 && gone.Has(bass) && (falls || isEmpty(added) && bass < lowestVoice)
+	alternates := added.Len() == 1 && (added.Has(bass-5) || added.Has(bass+7)) && o.quick
+	return gone.Len() == 1 && gone.Has(bass) && (falls || (isEmpty(added) || alternates) && bass < lowestVoice)
 }
 
 // newVoicing reports whether the onset is a block chord that does not follow its bass, and in which more than the
