@@ -13,6 +13,9 @@ var Generators = [...]func(*rand.Rand) []music.Note{
 	Scales, RandomNotes, loop, Scales, Scales, RandomNotes, loop, ChordLoop, fingerStudy,
 }
 
+// Patterns lists the exercises that are not random.
+var Patterns = [...]func(*rand.Rand) []music.Note{Scales, loop, Progression, Scales, loop, ChordLoop, fingerStudy}
+
 // patterns holds the semitones of some scales and arpeggios. The major scale is repeated, to be drawn more often.
 var patterns = [][]int{
 	{0, 2, 4, 5, 7, 9, 11}, {0, 2, 4, 5, 7, 9, 11}, {0, 2, 4, 5, 7, 9, 11},

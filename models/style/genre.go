@@ -23,16 +23,6 @@ var Genres = []string{Classical, "early", "jazz", "ragtime", "pop", "folk", Hymn
 // genrePrefix starts the names of the genre model's parameters, among those of the model that holds it.
 const genrePrefix = "genre."
 
-// ClassicalOdds takes the probabilities of the Genres. It returns that of classical music over that of the likeliest
-// genre, or 1 if that is a hymn.
-func ClassicalOdds(p []float32) float32 {
-	best := argmax(p)
-	if Genres[best] == Hymn {
-		return 1
-	}
-	return p[slices.Index(Genres, Classical)] / p[best]
-}
-
 // limitConfidence keeps jazz and game music from being firm answers. Blues and Latin music sound like the one and
 // electronic music like the other, and the model has no class for them.
 func limitConfidence(p []float32) {
@@ -42,7 +32,7 @@ func limitConfidence(p []float32) {
 	}
 }
 
-// WithGenre returns the model with a genre model, in place of any that it has.
+// WithGenre returns the model with a genre model, in place of any that it has. It needs a [Stack] to predict.
 func (m *Model) WithGenre(genre *Model) (*Model, error) {
 	params := nn.NewParams(0)
 	for _, param := range m.params.All() {

@@ -2,6 +2,8 @@ package style
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -92,5 +94,41 @@ func TestTheGenreModelDoesNotChangeThePeriodsLogits(t *testing.T) {
 	with, without := listen(m, notes).Logits(), listen(must(New(config, m.params)), notes).Logits()
 	if !slices.Equal(with.Window, without.Window) || !slices.Equal(with.Histogram, without.Histogram) {
 		t.Error("they differ")
+	}
+}
+
+func TestAPeriodBesideAnotherGenreIsNeverFirm(t *testing.T) {
+	m, hedged := must(Load("")), 0
+	m.Stack.Classical = Threshold{}
+	for _, name := range []string{"minuet", "prelude", "greensleeves", "ode-to-joy"} {
+		notes := tune(name)
+		for length := 24; length <= min(len(notes), 96); length += 8 {
+			got := predictAll(m, notes[:length])
+			if got[1].Remark != IfClassical {
+				continue
+			}
+			hedged++
+			if slices.Max(got[1].Probabilities) > 0.63 || got[2].Abstain != NotClassical {
+				t.Errorf("%d notes of %s get %+v and %+v", length, name, got[1], got[2])
+			}
+		}
+	}
+	if hedged == 0 {
+		t.Error("no period was hedged")
+	}
+}
+
+func TestAStackThatDoesNotSuitItsModelIsRefused(t *testing.T) {
+	for name, spoil := range map[string]func(*Model){
+		"none": func(m *Model) { m.Stack = nil }, "short": func(m *Model) { m.Stack.Weights[Random] = []float32{1} },
+	} {
+		m, path := must(Load("")), filepath.Join(t.TempDir(), "model")
+		spoil(m)
+		if err := os.WriteFile(path, must(m.Encode()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(path); err == nil {
+			t.Errorf("%s: it was accepted", name)
+		}
 	}
 }

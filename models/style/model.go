@@ -2,8 +2,8 @@
 // trained on.
 //
 // A tokenizer describes each onset. An ensemble of two classifiers reads the tokens: a network over windows of a few
-// bars, and a linear model of the token histogram. The bundled model holds a second such ensemble for the genre, which
-// also decides whether the music has a period. Start with [Load] and [Model.NewSession].
+// bars, and a linear model of the token histogram. The bundled model holds a second such ensemble for the genre, and a
+// [Stack] over both decides whether the music has a period. Start with [Load] and [Model.NewSession].
 package style
 
 import (
@@ -52,8 +52,7 @@ type Head struct {
 	// Within, if set, gives the main label that each label belongs to. Only those of the predicted one are chosen.
 	Within []string `json:"within,omitempty"`
 	// Threshold, if set, is the least confidence at which the head answers. For the rejection head it is the least
-	// probability of known music or, beside a genre model, the least [Session.Musicality]. For
-	// the genre head it is the least [ClassicalOdds] that gives a period.
+	// probability of known music.
 	Threshold *Threshold `json:"threshold,omitempty"`
 }
 
@@ -74,6 +73,7 @@ type Config struct {
 	RhythmWeights []byte `json:"rhythm,omitempty"`
 	// Genre, if set, is that of a genre model. The heads then answer only for classical music and hymns.
 	Genre *Config `json:"genre,omitempty"`
+	Stack *Stack  `json:"stack,omitempty"` // goes with a genre model
 }
 
 // Features returns those that the model hears. All but the notes are for a [BeatTracker].
@@ -136,6 +136,9 @@ func Load(path string) (*Model, error) {
 		return nil, err
 	}
 	m, err := New(config, weights.Params)
+	if err == nil && m.Genre != nil && (m.Stack == nil || !m.Stack.suits(&m.Config)) {
+		err = errors.New("the model's calibration does not fit its genre model")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(path, "the built-in model"), err)
 	}

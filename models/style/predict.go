@@ -1,9 +1,6 @@
 package style
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // MinNotes is how many notes a prediction needs.
 const MinNotes = 12
@@ -43,25 +40,28 @@ func (s *Session) Predict() []Prediction {
 	if reason := genre[0].Abstain; reason != "" {
 		return abstain(reason, 1+heads)
 	}
-	main, rejection := s.main.logits(open), s.main.model.Heads[len(s.main.model.Heads)-1]
-	// The nearer the music comes to being rejected, the flatter its genre.
-	nearness := (1 - s.musicality(main, logits)) / max(1-rejection.Threshold.at(main.Notes), 1e-6)
-	if nearness > 1 {
+	main, stack := s.main.logits(open), s.main.model.Stack
+	kinds := stack.Predict(s.stackInputs(main, logits))
+	if kinds.Music() < stack.Music.at(main.Notes) {
 		return abstain(Unfamiliar, 1+heads)
 	}
-	mixUniform(genre[0].Probabilities, 0.9*nearness)
+	mixUniform(genre[0].Probabilities, 1-kinds.Music())
 	limitConfidence(genre[0].Probabilities)
-	odds := ClassicalOdds(s.genre.model.Probabilities(0, logits))
-	if odds < s.genre.model.Heads[0].Threshold.at(logits.Notes) {
+
+	likeliest := Genres[argmax(genre[0].Probabilities)]
+	otherGenre := likeliest != Classical && likeliest != Hymn
+	if otherGenre && kinds.Classical() < stack.Classical.at(main.Notes) {
 		return append(genre, abstain(NotClassical, heads)...)
 	}
-	predictions := s.main.predict(main)
-	if period := &predictions[0]; odds < 1 && period.Abstain == "" {
-		// Classical music is a runner-up, so the period is hedged and nothing rests on it.
-		mixUniform(period.Probabilities, 1-float32(math.Sqrt(float64(odds))))
-		period.Remark = IfClassical
+	predictions, pPeriod := s.main.predict(main), kinds.hasPeriod()
+	switch {
+	case otherGenre: // classical music has at most a half, and at most what the genre shown leaves
+		pPeriod, predictions[0].Remark = min(pPeriod, 0.5, 1-slices.Max(genre[0].Probabilities)), IfClassical
 		copy(predictions[1:], abstain(NotClassical, heads))
+	case pPeriod < 0.5:
+		copy(predictions[1:], abstain(Undecided, heads))
 	}
+	mixUniform(predictions[0].Probabilities, 1-pPeriod)
 	return append(genre, predictions...)
 }
 

@@ -37,7 +37,7 @@ func (t *Threshold) at(notes float32) float32 {
 // reject reports whether music is out of distribution, and returns the probability that no label is right for it.
 func (m *Model) reject(logits Logits, pitchClasses []float32) (rejected bool, pNoLabel float32) {
 	head := len(m.ownHeads())
-	if head == len(m.Heads) || m.genre != nil { // see Musicality
+	if head == len(m.Heads) || m.genre != nil { // the stack rejects in its place
 		return false, 0
 	}
 	p := m.Probabilities(head, logits)
@@ -56,27 +56,6 @@ func (m *Model) reject(logits Logits, pitchClasses []float32) (rejected bool, pN
 		maxExercise = 0.25
 	}
 	return p[knownLabel] < (&Threshold{0.012, 0.04}).at(logits.Notes) || p[exerciseLabel] > maxExercise, pNoLabel
-}
-
-// Musicality is low for an exercise or random notes, in a model with genres. The genre model alone takes many of those
-// for jazz, and the main model takes jazz for random notes, so it is low only if both rejection heads agree.
-// Notes that have no key count against it eightfold. The main model's rejection head has its threshold.
-func (s *Session) Musicality() float32 {
-	open := s.openOnset()
-	return s.musicality(s.main.logits(open), s.genre.logits(open))
-}
-
-func (s *Session) musicality(main, genre Logits) float32 {
-	m := s.main.model
-	head := len(m.ownHeads())
-	if head == len(m.Heads) {
-		return 1
-	}
-	both := m.Probabilities(head, main)[exerciseLabel] * m.genre.Probabilities(1, genre)[exerciseLabel]
-	if coincidence(s.main.all.pitchClasses[:]) >= keyless {
-		both /= 8
-	}
-	return 1 - both
 }
 
 // coincidence returns a histogram's index of coincidence: the probability that two of its notes share a pitch class.

@@ -69,7 +69,7 @@ func TestExercisesAreRejected(t *testing.T) {
 				answered++
 			}
 		}
-		if answered > 4 {
+		if answered > 2 {
 			t.Errorf("%d of 30 exercises of kind %d got a genre", answered, kind)
 		}
 	}
@@ -94,7 +94,7 @@ func TestAFewRandomNotesGetNoConfidentGenre(t *testing.T) {
 			}
 		}
 		t.Logf("%d notes: %d answered, %d above 70%%", length, answered, confident)
-		if answered > 20 || confident > 3 {
+		if answered > 12 || confident > 3 {
 			t.Errorf("of 100 runs of %d random notes, %d got a genre and %d a confident one",
 				length, answered, confident)
 		}

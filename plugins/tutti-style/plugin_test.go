@@ -221,6 +221,23 @@ func TestGenres(t *testing.T) {
 	}
 }
 
+func TestBackingTracksAreMusic(t *testing.T) {
+	set, whole := must(dataset.Open(testenv.Data(t, "band"))), train.Variant{}
+	want := map[string]string{"mma-jazz": "jazz", "mma-rock": "pop"}
+	items := dataset.Filter(must(set.Split(dataset.Valid)), func(item *dataset.Item) bool {
+		return want[item.Get("source")] != ""
+	})
+	variants, m := []train.Variant{whole}, &monitor.Silent{}
+	evaluation := must(train.Evaluate(t.Context(), m, bundled(), set, items, variants, engine.Options{}))
+	var right metrics.Mean
+	for _, genre := range evaluation.Outcomes(whole, style.Genre) {
+		right.Count(genre.Label == want[genre.Item.Get("source")], 1)
+	}
+	if right.Weight == 0 || right.Mean() < 0.7 {
+		t.Errorf("%.2f of %v tracks get their genre", right.Mean(), right.Weight)
+	}
+}
+
 // compose is the scripts' command "compose FOLDER KIND COUNT". It writes tunes that move by steps or by leaps.
 func compose(ts *testscript.TestScript, _ bool, args []string) {
 	var count int

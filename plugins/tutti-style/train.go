@@ -58,16 +58,15 @@ func (v *trainVerb) Run(ctx context.Context) error {
 			return nil, err
 		}
 		options := train.Options{Seed: v.Seed, Steps: int(v.Steps), Checkpoint: v.Checkpoint}
-		var genre *style.Model
-		var genreValid []*train.Piece
+		var genres *train.GenreModels
 		if v.Genres != "" {
-			if genre, genreValid, err = v.trainGenres(ctx, m, options); err != nil {
+			if genres, err = v.trainGenres(ctx, m, options); err != nil {
 				return nil, err
 			}
 		}
 		model, confusion, err := train.Train(ctx, m, corpus, options)
-		if err == nil && genre != nil {
-			model, err = train.Join(model, genre, slices.Concat(corpus.Valid, genreValid))
+		if err == nil && genres != nil {
+			model, err = train.Join(ctx, model, corpus.Train, genres, v.Seed)
 		}
 		if err != nil {
 			return nil, err
@@ -77,20 +76,16 @@ func (v *trainVerb) Run(ctx context.Context) error {
 	}, v.Data)
 }
 
-// trainGenres also returns the pieces of the valid split.
-func (v *trainVerb) trainGenres(
-	ctx context.Context, m monitor.Monitor, o train.Options,
-) (*style.Model, []*train.Piece, error) {
+func (v *trainVerb) trainGenres(ctx context.Context, m monitor.Monitor, o train.Options) (*train.GenreModels, error) {
 	set, err := dataset.Open(v.Genres)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	corpus, err := train.ReadGenres(ctx, m, set, false, o.Seed)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	model, err := train.Genres(ctx, m, corpus, o)
-	return model, corpus.Valid, err
+	return train.Genres(ctx, m, corpus, o)
 }
 
 func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor) (*train.Corpus, error) {

@@ -75,17 +75,13 @@ func calibrate(c *style.Config, results []heldOut) {
 }
 
 // calibrateGenres fits the ensemble weights of a genre model's heads together with a bias for each label, and then the
-// thresholds. New sources tend to be taken for the most varied genres, which the bias corrects. The genres count
+// threshold. New sources tend to be taken for the most varied genres, which the bias corrects. The genres count
 // equally, and the rejection head keeps the outliers' small share.
 func calibrateGenres(c *style.Config, results []heldOut) {
 	for i := range c.Heads {
 		fitWithBias(c, i, results, i == 0)
 	}
 	fitRejection(c, results)
-	classical := where(results, func(r heldOut) bool { return r.piece.Labels[0] == style.Classical })
-	c.Heads[0].Threshold = keeping(classicalKept, classical, func(logits style.Logits) float32 {
-		return style.ClassicalOdds(c.Probabilities(0, logits))
-	})
 }
 
 // fitWithBias minimises a head's mean cross-entropy, with an L2 penalty on the bias. A whole piece counts for as much

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/exercise"
@@ -168,3 +169,11 @@ func (c *GenreCorpus) inFold(p *Piece, fold int) bool {
 	own, dealt := c.foldOf[genreSource{p.Labels[0], p.source}]
 	return dealt && own == fold
 }
+
+// sourcesOf returns the pieces that a fold leaves out.
+func (c *GenreCorpus) sourcesOf(fold int) []*Piece {
+	return where(slices.Concat(c.Train, c.Valid), func(p *Piece) bool { return c.inFold(p, fold) })
+}
+
+// isAccompaniment reports whether a piece is one of the band set's machine-made ones.
+func isAccompaniment(p *Piece) bool { return strings.HasPrefix(p.source, "mma-") }

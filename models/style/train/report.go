@@ -73,8 +73,10 @@ func answered(o Outcome) bool { return o.Abstain == "" }
 // divided reports whether a prediction gives no label as much as 80%.
 func divided(o Outcome) bool { return o.Abstain == "" && o.Probability(o.Label) < 0.8 }
 
+func firm(o Outcome) bool { return answered(o) && !divided(o) }
+
 func (e *Evaluation) abstentions() string {
-	table := metrics.NewTable(fmt.Sprint(len(e.Results), " files"), "turned away %", "divided %", "calibration error")
+	table := metrics.NewTable(fmt.Sprint(len(e.Results), " files"), "rejected %", "divided %", "calibration error")
 	for _, length := range lengths {
 		outcomes := e.main(length)
 		rejected := outcomes.percent(func(o Outcome) bool {
@@ -163,8 +165,9 @@ func (e *Evaluation) genres() (text string) {
 	}
 	slices.Sort(labels)
 	labels = slices.Compact(labels)
+	columns := []string{"none", "firm %", "a period %", "a firm period %"}
 	for _, length := range []Variant{opening, whole} {
-		header := slices.Concat([]string{"label", "files"}, style.Genres, []string{"none", "firm %", "a period %"})
+		header := slices.Concat([]string{"label", "files"}, style.Genres, columns)
 		table, genres, periods := metrics.NewTable(header...), e.main(length), e.Outcomes(length, e.outputs[1].ID)
 		row := func(name string, has func(Outcome) bool) {
 			own := genres.where(has)
@@ -172,8 +175,8 @@ func (e *Evaluation) genres() (text string) {
 			for _, genre := range append(slices.Clone(style.Genres), "") {
 				cells = append(cells, len(own.where(func(o Outcome) bool { return o.Label == genre })))
 			}
-			firm := own.percent(func(o Outcome) bool { return answered(o) && !divided(o) })
-			table.Add(append(cells, firm, periods.where(has).percent(answered))...)
+			ownPeriods := periods.where(has)
+			table.Add(append(cells, own.percent(firm), ownPeriods.percent(answered), ownPeriods.percent(firm))...)
 		}
 		for _, name := range labels {
 			row(name, func(o Outcome) bool { return label(o) == name })

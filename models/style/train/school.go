@@ -66,8 +66,8 @@ func calibrateSchool(ctx context.Context, c *style.Config, index int, all []*Pie
 			answers[i].gain *= -1
 		}
 	}
-	const unused = -30                              // the logarithm of the window network's weight
-	threshold := max(breakEven(answers, true), 0.5) // under a half, a calibrated answer is likelier wrong
+	const unused = -30                        // the logarithm of the window network's weight
+	threshold := max(breakEven(answers), 0.5) // under a half, a calibrated answer is likelier wrong
 	head.Ensemble = style.Ensemble{unused, 0, -math.Log(float64(temperature)), 0}
 	head.Threshold = &style.Threshold{Opening: threshold, Whole: threshold}
 	return nil

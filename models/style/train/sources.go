@@ -18,11 +18,18 @@ func (c *GenreCorpus) steps(wanted int) int {
 	return min(cmp.Or(wanted, steps), steps)
 }
 
-// Genres fits a genre model, for [Join]. One source nearly gives a genre away, so the model is
-// calibrated, and its thresholds are fitted, on the answers of models that were trained without each piece's source.
-func Genres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (*style.Model, error) {
+// GenreModels are what [Join] needs of the genres.
+type GenreModels struct {
+	corpus *GenreCorpus
+	all    *style.Model   // trained on all sources
+	folds  []*style.Model // each trained without a fold's sources
+}
+
+// Genres fits a genre model. One source nearly gives a genre away, so the model is calibrated, and its threshold is
+// fitted, on the answers of models that were trained without each piece's source.
+func Genres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (*GenreModels, error) {
 	o = Options{Seed: o.Seed, Steps: c.steps(o.Steps)}
-	_, results, err := c.crossValidate(ctx, m, o)
+	folds, results, err := c.crossValidate(ctx, m, o)
 	if err != nil {
 		return nil, err
 	}
@@ -31,11 +38,14 @@ func Genres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (
 		return nil, err
 	}
 	calibrateGenres(&model.Config, slices.Concat(results...))
-	return model, nil
+	for _, fold := range folds {
+		fold.Heads = model.Heads
+	}
+	return &GenreModels{c, model, folds}, nil
 }
 
-// crossValidate trains a model without each fold's sources. It runs each on the genre set's pieces from those, and on
-// the outliers that are for validation.
+// crossValidate trains a model without each fold's sources. It runs each on the genre set's pieces from those. For the
+// rejection head alone, it also runs each on the outliers and the accompaniments that are for validation.
 func (c *GenreCorpus) crossValidate(
 	ctx context.Context, m monitor.Monitor, o Options,
 ) (models []*style.Model, results [][]heldOut, err error) {
@@ -49,10 +59,12 @@ func (c *GenreCorpus) crossValidate(
 		if err != nil {
 			return nil, nil, err
 		}
-		for i, p := range slices.Concat(c.Train, c.Valid) {
-			if inFold(p) && !p.supplementary || i >= len(c.Train) && !isLabelled(p) {
-				results[fold] = append(results[fold], runHeldOut(model, p))
-			}
+		for _, p := range where(c.sourcesOf(fold), func(p *Piece) bool { return !p.supplementary }) {
+			results[fold] = append(results[fold], runHeldOut(model, p))
+		}
+		for _, p := range where(c.Valid, func(p *Piece) bool { return !isLabelled(p) || isAccompaniment(p) }) {
+			unlabelled := &Piece{Notes: p.Notes, Labels: []string{"", p.Labels[1]}}
+			results[fold] = append(results[fold], runHeldOut(model, unlabelled))
 		}
 		models = append(models, model)
 	}

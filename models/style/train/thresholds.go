@@ -9,11 +9,8 @@ import (
 	"github.com/tutti-midi/tutti/models/style"
 )
 
-// The shares of held-out music that a threshold lets through: of classical music for a period, and of known music.
-var (
-	classicalKept = style.Threshold{Opening: 0.98, Whole: 0.975}
-	knownKept     = style.Threshold{Opening: 0.995, Whole: 0.995}
-)
+// knownKept is the share of held-out known music that the rejection head lets through.
+const knownKept = 0.995
 
 // never is a threshold that no probability reaches.
 const never = 2
@@ -25,7 +22,7 @@ func where[T any](all []T, keep func(T) bool) []T {
 // fitThreshold fits one value on the excerpts of about 32 and 64 notes, and one on the whole pieces. Sample turns a
 // piece's logits into what choose needs.
 func fitThreshold[T any](
-	results []heldOut, sample func(*Piece, style.Logits) T, choose func(samples []T, whole bool) float32,
+	results []heldOut, sample func(*Piece, style.Logits) T, choose func(samples []T) float32,
 ) *style.Threshold {
 	var openings, wholes []T
 	for _, r := range results {
@@ -36,19 +33,13 @@ func fitThreshold[T any](
 			}
 		}
 	}
-	return &style.Threshold{Opening: choose(openings, false), Whole: choose(wholes, true)}
+	return &style.Threshold{Opening: choose(openings), Whole: choose(wholes)}
 }
 
-// keeping returns the quantiles of a score that the given shares of the results reach.
-func keeping(shares style.Threshold, results []heldOut, score func(style.Logits) float32) *style.Threshold {
+// keeping returns the quantiles of a score that a share of the results reach.
+func keeping(share float32, results []heldOut, score func(style.Logits) float32) *style.Threshold {
 	sample := func(_ *Piece, logits style.Logits) float32 { return score(logits) }
-	return fitThreshold(results, sample, func(scores []float32, whole bool) float32 {
-		share := shares.Opening
-		if whole {
-			share = shares.Whole
-		}
-		return reachedBy(share, scores)
-	})
+	return fitThreshold(results, sample, func(scores []float32) float32 { return reachedBy(share, scores) })
 }
 
 // reachedBy returns the score that a share of the scores reach, or 0 if there are none.
@@ -58,31 +49,6 @@ func reachedBy(share float32, scores []float32) float32 {
 	}
 	slices.Sort(scores)
 	return scores[int((1-share)*float32(len(scores)))]
-}
-
-// Join gives a model a genre model, and fits the threshold for exercises that rests on both. It lets through 99% of the
-// openings of the labelled held-out pieces at 32 and 64 notes, and 99.5% at 128 and 256.
-func Join(main, genre *style.Model, heldOut []*Piece) (*style.Model, error) {
-	model, err := main.WithGenre(genre)
-	if err != nil || main.Heads[len(main.Heads)-1].ID != style.RejectionHead {
-		return model, err
-	}
-	scores := func(lengths ...int) (all []float32) {
-		for _, piece := range where(heldOut, isLabelled) {
-			for _, length := range lengths {
-				session := model.NewSession(0)
-				for change := range noteChanges(piece.Notes[:min(length, len(piece.Notes))]) {
-					session.Push(change)
-				}
-				all = append(all, session.Musicality())
-			}
-		}
-		return all
-	}
-	model.Heads[len(model.Heads)-1].Threshold = &style.Threshold{
-		Opening: reachedBy(0.99, scores(32, 64)), Whole: reachedBy(0.995, scores(128, 256)),
-	}
-	return model, nil
 }
 
 // fitRejection gives the rejection head, if there is one, its threshold. It rejects nothing that is likelier known
@@ -105,7 +71,7 @@ type answer struct {
 }
 
 // breakEven returns the confidence above which right answers outweigh wrong ones by most, or never if they do not.
-func breakEven(answers []answer, _ bool) float32 {
+func breakEven(answers []answer) float32 {
 	slices.SortStableFunc(answers, func(a, b answer) int { return cmp.Compare(b.confidence, a.confidence) })
 	threshold, total, most := float32(never), 0.0, 0.0
 	for _, a := range answers {

@@ -13,15 +13,15 @@ import (
 
 func TestBreakEven(t *testing.T) {
 	mixed := []answer{{0.3, -1}, {0.9, 1}, {0.8, -1}, {0.7, 1}, {0.6, 1}, {0.5, -1}, {0.2, 1}}
-	if got := breakEven(mixed, true); got >= 0.6 || got < 0.59 {
+	if got := breakEven(mixed); got >= 0.6 || got < 0.59 {
 		t.Errorf("got %v, want just under 0.6", got)
 	}
-	if got := breakEven([]answer{{0.9, -1}, {0.8, 1}}, true); got != never {
+	if got := breakEven([]answer{{0.9, -1}, {0.8, 1}}); got != never {
 		t.Errorf("answers that never gain give %v", got)
 	}
 }
 
-func TestAThresholdKeepsItsShares(t *testing.T) {
+func TestAThresholdKeepsItsShare(t *testing.T) {
 	var results []heldOut
 	for i := range 100 {
 		scored := func(notes float32, score int) style.Logits {
@@ -29,10 +29,10 @@ func TestAThresholdKeepsItsShares(t *testing.T) {
 		}
 		results = append(results, heldOut{whole: scored(900, i), excerpts: []style.Logits{scored(64, 1000+i)}})
 	}
-	got := keeping(style.Threshold{Opening: 0.75, Whole: 0.5}, results, func(l style.Logits) float32 {
+	got := keeping(0.75, results, func(l style.Logits) float32 {
 		return l.Window[0]
 	})
-	if *got != (style.Threshold{Opening: 1025, Whole: 50}) {
+	if *got != (style.Threshold{Opening: 1025, Whole: 25}) {
 		t.Errorf("got %+v", got)
 	}
 }
