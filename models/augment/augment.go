@@ -14,6 +14,11 @@ import (
 // Uniform draws evenly from low up to high.
 func Uniform(rng *rand.Rand, low, high float64) float64 { return low + (high-low)*rng.Float64() }
 
+// LogUniform draws from low up to high, evenly on a logarithmic scale.
+func LogUniform(rng *rand.Rand, low, high float64) float64 {
+	return low * math.Pow(high/low, rng.Float64())
+}
+
 // Transpose moves the pitched notes by some semitones, as far as MIDI's range allows.
 func Transpose(notes []music.Note, semitones int) {
 	for i := range notes {
