@@ -95,6 +95,14 @@ export class FilesView {
     else write(this.#notice, `There are no MIDI or audio files in that folder. ${passedOver}`);
   }
 
+  /** Adds a file, such as a take that was just played, and shows its piece. @param {File} file */
+  async open(file) {
+    location.hash = "files";
+    await this.#add([{ name: file.name, file }]);
+    const row = this.#results.rows.findLast(({ result }) => result.file === file.name);
+    if (row) await this.#results.open(row);
+  }
+
   #clear() {
     this.#clearings++;
     [this.#waiting, this.#csv.rows] = [[], []];
