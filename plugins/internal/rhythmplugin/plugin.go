@@ -1,4 +1,5 @@
-package main
+// Package rhythmplugin is the plugin that tutti-rhythm serves. The chord plugin's commands run it too, for their bars.
+package rhythmplugin
 
 import (
 	"github.com/tutti-midi/tutti/host/features"
@@ -6,7 +7,8 @@ import (
 	"github.com/tutti-midi/tutti/models/rhythm"
 )
 
-var plugin = sdk.Plugin{
+// Plugin finds the tempo, the metre and the beats.
+var Plugin = sdk.Plugin{
 	Info: sdk.Info{
 		Name:    "rhythm",
 		Title:   "Tempo, metre, beats and bars",
