@@ -36,4 +36,13 @@ var Catalogue = []*Feature{
 	&f0Feature,
 	&soloNotesFeature,
 	&soundKindFeature,
+
+	&levelFeature,
+	&mfccFeature,
+	&spectrumFeature,
+	&onsetsFeature,
+	&modulationFeature,
+	&tonalityFeature,
+	&harmonyFeature,
+	&contourFeature,
 }

@@ -49,11 +49,13 @@ type Feature struct {
 	needs   []*Feature // streams that the extractor reads, or that a measure reads beside the notes
 	stream  func(Settings) extractor
 	measure func() measure
-	pool    sync.Pool // of *Series from Pipeline.Recycle
+	// audioMeasure reads the one stream in needs.
+	audioMeasure func() audioMeasure
+	pool         sync.Pool // of *Series from Pipeline.Recycle
 }
 
 // IsMeasure reports whether the feature gives its rows on a Cadence.
-func (f *Feature) IsMeasure() bool { return f.measure != nil }
+func (f *Feature) IsMeasure() bool { return f.measure != nil || f.audioMeasure != nil }
 
 // Settings are what the user can tell the extractors.
 type Settings struct {

@@ -6,7 +6,8 @@ import (
 )
 
 // Cadence says how often a plugin wants its rows. The zero value means at once:
-// measures then give a row on each note. All give a last row when the piece ends.
+// measures then give a row on each note, or every 0.1 s of audio.
+// All give a last row when the piece ends.
 type Cadence struct {
 	Every  float64 `json:"every,omitempty"`  // seconds between rows
 	AtEnd  bool    `json:"at_end,omitempty"` // only the last row

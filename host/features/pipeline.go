@@ -53,10 +53,13 @@ func (p *Pipeline) request(feature *Feature, cadence Cadence) *Series {
 		s.out.Times, s.out.Values = spare.Times[:0], spare.Values[:0]
 	}
 	needs := feature.needs
-	if feature.IsMeasure() {
+	switch {
+	case feature.measure != nil:
 		needs = append([]*Feature{&notesFeature}, needs...)
 		s.extractor = &sampler{cadence: cadence, measure: feature.measure()}
-	} else {
+	case feature.audioMeasure != nil:
+		s.extractor = newAudioSampler(cadence, feature.audioMeasure())
+	default:
 		s.extractor = feature.stream(p.settings)
 	}
 	for _, needed := range needs {

@@ -25,10 +25,12 @@ func putNormalised(row []float32, counts []float64) []float32 {
 // moments gives the mean and standard deviation of values without keeping them. Both are 0 if there are none.
 type moments struct{ count, sum, squares float64 }
 
-func (m *moments) add(value float64) {
-	m.count++
-	m.sum += value
-	m.squares += value * value
+func (m *moments) add(value float64) { m.addWeighted(value, 1) }
+
+func (m *moments) addWeighted(value, weight float64) {
+	m.count += weight
+	m.sum += weight * value
+	m.squares += weight * value * value
 }
 
 func (m *moments) merge(other moments) {

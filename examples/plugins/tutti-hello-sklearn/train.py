@@ -28,7 +28,7 @@ def read(path: Path) -> tuple[list[list[float]], list[str]]:
             if not found:
                 sys.exit(f"{path} has no columns of {name}: write it with tutti features --out FILE.csv MUSIC")
             columns += found
-        rows = list(table)
+        rows = [row for row in table if row[columns[0]]]  # those of another medium are empty
     return [[float(row[column]) for column in columns] for row in rows], [Path(row["file"]).parent.name for row in rows]
 
 

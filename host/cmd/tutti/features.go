@@ -44,11 +44,25 @@ func (c *featuresCommand) Run(ctx context.Context) error {
 	if x.Features, err = c.choose(); err != nil {
 		return err
 	}
-	job, format, err := c.job(c.Format, x.Features[0].Medium)
+	job, format, err := c.job(c.Format)
 	if err != nil {
 		return err
 	}
 	defer job.Out.Release()
+	if len(c.Features) == 0 && format != "jsonl" { // a table has only the columns of the media that are there
+		found, err := job.Inputs.Media(features.MIDI, features.Audio)
+		if err != nil {
+			return err
+		}
+		x.Features = slices.DeleteFunc(x.Features, func(f *features.Feature) bool {
+			return len(found) > 0 && !slices.Contains(found, f.Medium)
+		})
+	}
+	for _, feature := range x.Features {
+		if !slices.Contains(job.Media, feature.Medium) {
+			job.Media = append(job.Media, feature.Medium)
+		}
+	}
 	return x.Run(ctx, job, format == "jsonl")
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/internal/inputs"
@@ -11,7 +12,7 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
-// Extraction is features whose rows have the same times.
+// Extraction is features whose rows have the same times. Each input gets those of its medium.
 type Extraction struct {
 	Features []*features.Feature
 	Cadence  features.Cadence
@@ -39,8 +40,9 @@ func (x *Extraction) Run(ctx context.Context, job *Job, json bool) error {
 }
 
 func (x *Extraction) extract(w io.Writer, item inputs.Item, rows *report.FeatureRows) (warnings []string, err error) {
-	if first := x.Features[0]; item.Err == nil && item.Medium != first.Medium {
-		return nil, command.Hint(fmt.Errorf("%s is not a feature of %s", first.ID.Name(), item.Medium),
+	fits := func(f *features.Feature) bool { return f.Medium == item.Medium }
+	if item.Err == nil && !slices.ContainsFunc(x.Features, fits) {
+		return nil, command.Hint(fmt.Errorf("%s is not a feature of %s", x.Features[0].ID.Name(), item.Medium),
 			"choose one with --features; --list describes them")
 	}
 	piece, warnings, err := item.Piece(0)
@@ -49,6 +51,9 @@ func (x *Extraction) extract(w io.Writer, item inputs.Item, rows *report.Feature
 	}
 	pipeline, all := features.NewPipeline(x.Settings), make([]*features.Series, len(x.Features))
 	for i, feature := range x.Features {
+		if !fits(feature) {
+			continue
+		}
 		if all[i], err = pipeline.Request(feature.ID, x.Cadence); err != nil {
 			return warnings, err
 		}

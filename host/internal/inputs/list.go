@@ -18,13 +18,15 @@ import (
 type List struct {
 	Paths []string
 	From  string // optional: a file with more paths, one a line, or "-" for standard input
+
+	opened *Item // a stream among the paths, whose start has been read
 }
 
 // Items yields the inputs in order. Folders and archives are searched for files of the given media, and other music
 // in them is counted. A path that yields nothing, and a list that cannot be read, is an item with an error.
 func (l List) Items(media []features.Medium, passed *PassedOver) iter.Seq[Item] {
 	return func(yield func(Item) bool) {
-		w := walker{media: media, yield: yield, passed: passed}
+		w := walker{media: media, yield: yield, passed: passed, opened: l.opened}
 		for _, path := range l.Paths {
 			if !w.visit(path) {
 				return
@@ -43,7 +45,7 @@ func (l List) Expanded() (List, error) {
 		paths = append(paths, path)
 		return true
 	})
-	return List{Paths: paths}, err
+	return List{Paths: paths, opened: l.opened}, err
 }
 
 func (l List) readPaths(yield func(string) bool) (err error) {

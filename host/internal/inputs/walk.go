@@ -19,6 +19,7 @@ type walker struct {
 	media   []features.Medium
 	yield   func(Item) bool
 	passed  *PassedOver
+	opened  *Item // see List
 	stopped bool
 	found   int
 	within  []string        // the real paths of the folders being searched
@@ -34,6 +35,8 @@ func (w *walker) give(item Item) {
 func (w *walker) visit(path string) bool {
 	before := w.found
 	switch info, err := os.Stat(path); {
+	case w.opened != nil && w.opened.Name == path:
+		w.give(*w.opened)
 	case err == nil && info.IsDir():
 		w.linked = map[string]bool{}
 		w.folder(path, false)

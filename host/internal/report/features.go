@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 // FeatureRows writes the rows of features side by side, in columns named feature.column.
 type FeatureRows struct {
+	features []*features.Feature
 	names    []string
 	prefixes []string // what stands before each value
 	json     bool
@@ -19,7 +21,7 @@ type FeatureRows struct {
 
 // NewFeatureRows returns the format for features whose rows have the same times: CSV, or else JSON Lines.
 func NewFeatureRows(chosen []*features.Feature, json bool) *FeatureRows {
-	f := &FeatureRows{names: []string{"time"}, json: json}
+	f := &FeatureRows{features: chosen, names: []string{"time"}, json: json}
 	for _, feature := range chosen {
 		for _, column := range feature.Columns {
 			f.names = append(f.names, feature.ID.Name()+"."+column)
@@ -40,21 +42,28 @@ func (f *FeatureRows) Header() []byte {
 	return appendRow(nil, append([]string{"file"}, f.names...))
 }
 
-// Append adds the rows of some series. Values are written in full: they read back as the same float32.
+// Append adds the rows of a series for each feature. Values are written in full: they read back as the same float32.
+// Some series may be nil: their cells of CSV are empty, and JSON leaves them out.
 func (f *FeatureRows) Append(text []byte, name string, all []*features.Series) []byte {
 	opening, closing := jsontext.Append([]byte(`{"file":`), escape.UTF8(name)), "}\n"
 	if !f.json {
 		opening, closing = appendRow(nil, []string{escape.Cell(name)}), "\n"
 		opening = opening[:len(opening)-1]
 	}
-	for i, time := range all[0].Times {
+	first := slices.IndexFunc(all, func(s *features.Series) bool { return s != nil })
+	for i, time := range all[first].Times {
 		text = jsontext.AppendMillionths(append(append(text, opening...), f.prefixes[0]...), time)
 		prefixes := f.prefixes[1:]
-		for _, series := range all {
-			for column, value := range series.Row(i) {
-				text = strconv.AppendFloat(append(text, prefixes[column]...), float64(value), 'g', -1, 32)
+		for k, series := range all {
+			width := len(f.features[k].Columns)
+			if series != nil {
+				for column, value := range series.Row(i) {
+					text = strconv.AppendFloat(append(text, prefixes[column]...), float64(value), 'g', -1, 32)
+				}
+			} else if !f.json {
+				text = append(text, strings.Repeat(",", width)...)
 			}
-			prefixes = prefixes[series.Width:]
+			prefixes = prefixes[width:]
 		}
 		text = append(text, closing...)
 	}
