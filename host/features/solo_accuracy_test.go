@@ -200,19 +200,26 @@ func TestSoundKindAccuracy(t *testing.T) {
 	}
 	for _, task := range tasks {
 		var kinds [NoiseSound + 1]int
-		var clips, right, everSolo, rows, soloRows int
+		var clips, right, everSolo, rows, soloRows, mostlyMusic, everMusic, musicRows int
 		for c := range task.clips {
 			series := extractAudio(t, c.samples, SoundKinds)
 			var summary SoundSummary
 			summary.Add(series)
 			kinds[summary.Kind()]++
 			clips, right = clips+1, right+int(flag((summary.Kind() == SoloSound) == (c.kind == SoloSound)))
-			before := soloRows
+			before, musicBefore := soloRows, musicRows
+			var detector MusicDetector
 			for i := range series.Len() {
+				detector.Add(series, i)
+				musicRows += int(flag(detector.IsMusic))
 				rows, soloRows = rows+1, soloRows+int(flag(SoundKindAt(series, i) == SoloSound))
 			}
 			everSolo += int(flag(soloRows > before))
+			everMusic += int(flag(musicRows > musicBefore))
+			mostlyMusic += int(flag(detector.MostlyMusic()))
 		}
+		t.Logf("%-15s %3d clips: %d mostly music; live, %d ever music, in %.3f of rows",
+			task.name, clips, mostlyMusic, everMusic, ratio(musicRows, rows))
 		t.Logf("%-15s %3d clips: unclear, solo, polyphonic, speech, noise %v; live, %d ever a solo, in %.3f of rows",
 			task.name, clips, kinds, everSolo, ratio(soloRows, rows))
 		if *splitFlag == "" && ratio(right, clips) < task.floor {

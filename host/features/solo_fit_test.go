@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"iter"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -204,7 +205,12 @@ func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
 			}
 		}
 	}
-	for _, source := range []struct {
+	noises := slices.Collect(recorded("noise", NoiseSound))
+	mixedNoises := generated("mixed noise", "train", 300, func(random *rand.Rand) clip {
+		return pick(random, noises).with(pick(random, noises).samples, uniform(random, -10, 0))
+	})
+	const soloSources = 15 // the rest only help to tell music from noise
+	for i, source := range []struct {
 		clips         iter.Seq[clip]
 		copies, share int
 		transposition float64
@@ -224,6 +230,9 @@ func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
 		{spoken(t, "train", 60), 2, 5, 4},
 		{recorded("noise", NoiseSound), 5, 14, 4},
 		{generated("noise", "train", 100, pitchedNoise), 1, 3, 0},
+		{recordings(t, "emotion/audio", "deam", "train", PolyphonicSound, 700), 2, 30, 1},
+		{slices.Values(noises), 5, 6, 8},
+		{mixedNoises, 1, 4, 5},
 	} {
 		var rows [][]float32
 		var kind SoundKind
@@ -243,9 +252,12 @@ func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
 		for range 1000 * source.share {
 			x := [][]float32{pick(random, rows)}
 			labelled := func(want SoundKind) example { return example{x, []bool{kind == want, kind != want}, 1} }
-			solo = append(solo, labelled(SoloSound))
 			if kind != SoloSound {
 				music = append(music, labelled(PolyphonicSound))
+			}
+			x = [][]float32{pitchInputs(x[0])}
+			if i < soloSources {
+				solo = append(solo, labelled(SoloSound))
 			}
 			if kind == SpeechSound || kind == NoiseSound {
 				speech = append(speech, labelled(SpeechSound))
@@ -259,8 +271,8 @@ func fitSoundKinds(t *testing.T) {
 	random, model := newRandom(), &shippedSoloModel().Sound
 	solo, music, speech := soundTrainingSet(t)
 	model.Solo = train(solo, 48, 10000, 0.1, 0.3, random)
-	model.Music, model.Speech = train(music, 16, 5000, 0.1, 0.3, random), train(speech, 12, 4000, 0.1, 0.3, random)
-	fitSoloRules(t, model, validExcerpts(t))
+	model.Music, model.Speech = train(music, 48, 10000, 0.1, 0.3, random), train(speech, 12, 4000, 0.1, 0.3, random)
+	fitSoundRules(t, model, validExcerpts(t))
 	saveSoloModel()
 }
 
@@ -292,40 +304,27 @@ func validExcerpts(t *testing.T) (clips []judgedClip) {
 	return clips
 }
 
-// fitSoloRules searches a grid for the rules with the least error on valid, where each source counts the same,
+// fitSoundRules searches a grid for the rules with the least error on valid, where each source counts the same,
 // but speech and noise double. With a bias below -1, a long piece could pass that is mostly something else.
-func fitSoloRules(t *testing.T, model *soundModel, clips []judgedClip) {
+func fitSoundRules(t *testing.T, model *soundModel, clips []judgedClip) {
 	rows := make([]Series, len(clips))
 	for i, c := range clips {
 		rows[i].Width = len(soundKindFeature.Columns)
 		soundKindFeature.stream(Settings{}).extract(nil, c.Needs, &rows[i])
 	}
-	search := func(rule *soloRule, loss func(isSolo bool, rows *Series) float64) {
-		best, least := *rule, math.Inf(1)
-		for rule.Bias = -1; rule.Bias <= 3; rule.Bias += 0.5 {
-			for rule.Evidence = 4; rule.Evidence <= 40; rule.Evidence += 2 {
-				sum := 0.0
-				for i, c := range clips {
-					sum += c.Weight * (1 + when(c.Kind >= SpeechSound, 1)) * loss(c.Kind == SoloSound, &rows[i])
-				}
-				if sum < least {
-					best, least = *rule, sum
-				}
-			}
-		}
-		*rule = best
-		t.Logf("%+v has a loss of %.3f", best, least)
+	search := func(rule *soundRule, loss func(isSolo bool, rows *Series) float64) {
+		searchRule(t, rule, -1, clips, func(i int) float64 { return loss(clips[i].Kind == SoloSound, &rows[i]) })
 	}
 	search(&model.Whole, func(isSolo bool, rows *Series) float64 {
 		var summary SoundSummary
 		summary.Add(rows)
 		return when(isSolo != (summary.Kind() == SoloSound), 1)
 	})
-	accepted := func(test soloTest, rows *Series) float64 {
+	accepted := func(test changeTest, rows *Series) float64 {
 		count := 0
 		for _, row := range rows.Rows() {
-			test.add(row[1], model)
-			count += int(flag(test.isSolo))
+			test.add(float64(row[1]), model.Begin, model.End)
+			count += int(flag(test.holds))
 		}
 		return ratio(count, rows.Len())
 	}
@@ -333,10 +332,58 @@ func fitSoloRules(t *testing.T, model *soundModel, clips []judgedClip) {
 	// which it prolongs one.
 	model.Begin, model.End = model.Whole, model.Whole
 	search(&model.End, func(isSolo bool, rows *Series) float64 {
-		return math.Abs(when(isSolo, 1) - accepted(soloTest{isSolo: true}, rows))
+		return math.Abs(when(isSolo, 1) - accepted(changeTest{holds: true}, rows))
 	})
 	search(&model.Begin, func(isSolo bool, rows *Series) float64 {
-		share := accepted(soloTest{}, rows)
+		share := accepted(changeTest{}, rows)
 		return when(isSolo, 1-share) + when(!isSolo && share > 0, 1)
+	})
+	fitMusicRules(t, &model.AnyMusic, clips, rows)
+}
+
+func searchRule(t *testing.T, rule *soundRule, leastBias float64, clips []judgedClip, loss func(clip int) float64) {
+	best, least := *rule, math.Inf(1)
+	for rule.Bias = leastBias; rule.Bias <= 3; rule.Bias += 0.5 {
+		for rule.Evidence = 4; rule.Evidence <= 40; rule.Evidence += 2 {
+			sum := 0.0
+			for i, c := range clips {
+				sum += c.Weight * (1 + when(c.Kind >= SpeechSound, 1)) * loss(i)
+			}
+			if sum < least {
+				best, least = *rule, sum
+			}
+		}
+	}
+	*rule = best
+	t.Logf("%+v has a loss of %.3f", best, least)
+}
+
+// fitMusicRules is the same search for music of any kind. There each clip counts the same.
+func fitMusicRules(t *testing.T, rules *musicRules, clips []judgedClip, rows []Series) {
+	// follow returns the detector after a clip, and the share of the rows that it took for music.
+	follow := func(d MusicDetector, i int) (MusicDetector, float64) {
+		count := 0
+		for row := range rows[i].Len() {
+			d.Add(&rows[i], row)
+			count += int(flag(d.IsMusic))
+		}
+		return d, ratio(count, rows[i].Len())
+	}
+	for i := range clips {
+		clips[i].Weight = 1
+	}
+	isMusic := func(i int) bool { return clips[i].Kind < SpeechSound }
+	rules.Begin, rules.End = soundRule{Evidence: 10}, soundRule{Evidence: 10}
+	searchRule(t, &rules.Whole, -3, clips, func(i int) float64 {
+		d, _ := follow(MusicDetector{}, i)
+		return when(d.MostlyMusic() != isMusic(i), 1+when(isMusic(i), 1))
+	})
+	searchRule(t, &rules.End, -3, clips, func(i int) float64 {
+		_, share := follow(MusicDetector{IsMusic: true, test: changeTest{holds: true}}, i)
+		return when(isMusic(i), 1-share) + when(!isMusic(i), share/4)
+	})
+	searchRule(t, &rules.Begin, -3, clips, func(i int) float64 {
+		_, share := follow(MusicDetector{}, i)
+		return when(isMusic(i), (1-share+when(share == 0, 1))/2) + when(!isMusic(i) && share > 0, 1)
 	})
 }

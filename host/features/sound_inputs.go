@@ -8,6 +8,8 @@ type movingMeans struct {
 	weight float32
 }
 
+func newMovingMeans(count int) movingMeans { return movingMeans{sums: make([]float32, count)} }
+
 func (m *movingMeans) add(weight float32, values ...float32) {
 	m.weight += weight
 	for i, value := range values[:len(m.sums)] {
@@ -38,6 +40,7 @@ func (m *movingMeans) appendTo(inputs []float32, from int) []float32 {
 // older, so that a rest changes little and a voice soon outweighs the noise of the room before it.
 type soundStatistics struct {
 	frames, contour, spectra, notes movingMeans
+	music                           *musicStatistics
 
 	recent   [16]F0Row // a ring
 	count    int
@@ -51,9 +54,9 @@ type soundStatistics struct {
 }
 
 func newSoundStatistics() *soundStatistics {
-	means := func(count int) movingMeans { return movingMeans{sums: make([]float32, count)} }
 	s := &soundStatistics{
-		frames: means(18), contour: means(16), spectra: means(11), notes: means(11), peak: silenceLevel,
+		frames: newMovingMeans(18), contour: newMovingMeans(16), spectra: newMovingMeans(11), notes: newMovingMeans(11),
+		music: newMusicStatistics(), peak: silenceLevel,
 	}
 	for i := range s.recent {
 		s.recent[i].Level = MelSilence
@@ -106,6 +109,7 @@ var partialAt = [...]uint8{0: 1, 12: 2, 19: 3, 24: 4, 28: 5, 31: 6, 34: 7, 36: 8
 
 // addSpectrum measures how much of a row of [Semitones] the partials of the pitch explain.
 func (s *soundStatistics) addSpectrum(amplitudes []float32) {
+	s.music.add(amplitudes)
 	f0 := s.ago(2) // at the middle of the spectrum's window
 	var sum, squares, strongest, bass, below, between, above float32
 	var partials [12]float32
@@ -165,5 +169,5 @@ func (s *soundStatistics) inputs(x []float32) []float32 {
 		m.decay(kept)
 	}
 	s.heard, s.noteRate, s.seconds = s.heard*kept, s.noteRate*kept*flag(s.noteRate > 1e-6), 0
-	return x
+	return s.music.appendTo(x, kept)
 }

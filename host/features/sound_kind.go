@@ -37,14 +37,15 @@ const (
 // SoundKindAt decodes the kind in row i of [SoundKinds].
 func SoundKindAt(s *Series, i int) SoundKind { return SoundKind(s.Row(i)[0]) }
 
-// soundModel is three binary classifiers, with the thresholds of the first.
+// soundModel is three binary classifiers, with the thresholds for a solo and for music of any kind.
 type soundModel struct {
 	Solo, Music, Speech perceptron
-	Begin, End, Whole   soloRule
+	Begin, End, Whole   soundRule
+	AnyMusic            musicRules
 }
 
-// A soloRule is met by rows whose logits differ from a bias by so much evidence in all.
-type soloRule struct{ Bias, Evidence float64 }
+// A soundRule is met by rows whose logits differ from a bias by so much evidence in all.
+type soundRule struct{ Bias, Evidence float64 }
 
 // otherKind names a sound that is no solo.
 func otherKind(music, speech float64) SoundKind {
@@ -144,15 +145,16 @@ func (r *soundReader) read(needs []*Series, each func(time float64, inputs []flo
 type soundKindExtractor struct {
 	model  *soundModel
 	reader soundReader
-	test   soloTest
+	test   changeTest
 }
 
 func (e *soundKindExtractor) extract(_ *Block, needs []*Series, out *Series) {
 	e.reader.read(needs, func(time float64, x []float32, weight float32) {
-		solo, music, speech := e.model.Solo.logit(x), e.model.Music.logit(x), e.model.Speech.logit(x)
+		solo, speech := e.model.Solo.logit(pitchInputs(x)), e.model.Speech.logit(pitchInputs(x))
+		music := e.model.Music.logit(x)
 		kind := otherKind(float64(music), float64(speech))
-		e.test.add(solo, e.model)
-		if e.test.isSolo {
+		e.test.add(float64(solo), e.model.Begin, e.model.End)
+		if e.test.holds {
 			kind = SoloSound
 		} else if e.test.evidence > 0 {
 			kind = UnclearSound
@@ -161,19 +163,19 @@ func (e *soundKindExtractor) extract(_ *Block, needs []*Series, out *Series) {
 	})
 }
 
-// soloTest is a cumulative sum test in each direction: for a solo's beginning, and then for its end.
-type soloTest struct {
+// changeTest is a cumulative sum test in each direction: for the beginning of a state, and then for its end.
+type changeTest struct {
 	evidence float64 // for a change
-	isSolo   bool
+	holds    bool
 }
 
-func (t *soloTest) add(logit float32, m *soundModel) {
-	rule, sign := m.Begin, 1.0
-	if t.isSolo {
-		rule, sign = m.End, -1
+func (t *changeTest) add(logit float64, begin, end soundRule) {
+	rule, sign := begin, 1.0
+	if t.holds {
+		rule, sign = end, -1
 	}
-	t.evidence = max(t.evidence+sign*(float64(clamp(logit, logitLimit))-rule.Bias), 0)
+	t.evidence = max(t.evidence+sign*(float64(clamp(float32(logit), logitLimit))-rule.Bias), 0)
 	if t.evidence >= rule.Evidence {
-		t.evidence, t.isSolo = 0, !t.isSolo
+		t.evidence, t.holds = 0, !t.holds
 	}
 }
