@@ -98,6 +98,8 @@ func checkOutput(output *sdk.Output, spec *sdk.Spec) error {
 func checkHint(output *sdk.Output, spec *sdk.Spec) error {
 	isNumber := func(id string) bool { return spec.Output(id) != nil && spec.Output(id).Kind == sdk.Number }
 	switch hint := output.Hint; {
+	case hint.Key != "" && spec.Output(hint.Key) == nil:
+		return errors.New("a headline's key must name an output")
 	case hint.Show == sdk.Fretboard && len(hint.Tuning) == 0:
 		return errors.New("a fretboard needs a tuning")
 	case hint.Show == sdk.Map && (len(hint.Places) != len(output.Labels) || len(hint.Places) == 0):

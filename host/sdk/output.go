@@ -17,6 +17,8 @@ type Output struct {
 	Unit string  `json:"unit,omitempty"`
 	Size int     `json:"size,omitempty"` // of a vector
 	Hint *Hint   `json:"hint,omitempty"`
+	// Help explains the output in a sentence or two, where its title and unit do not.
+	Help string `json:"help,omitempty"`
 }
 
 // Kind says which fields of a Prediction hold the answer.
@@ -45,6 +47,9 @@ const (
 type Hint struct {
 	Show Show `json:"show"`
 
+	// Headline: the output whose labels are keys. The headline's are then chords, and its notes go on a grand staff.
+	Key string `json:"key,omitempty"`
+
 	// Fretboard: the open strings' pitches, in the order of a prediction's Frets.
 	Tuning []int `json:"tuning,omitempty"`
 
@@ -58,6 +63,8 @@ type Hint struct {
 	Corners []string `json:"corners,omitempty"`
 	// Plane: the point to aim for, as x and y.
 	Target []float64 `json:"target,omitempty"`
+	// Plane: the changeable option that sets the target. It takes "X,Y", or nothing for no target.
+	Option string `json:"option,omitempty"`
 }
 
 // Show names a way to draw an output.

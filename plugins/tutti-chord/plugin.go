@@ -53,10 +53,13 @@ func load(options sdk.Options) (*sdk.Model, error) {
 			Version: model.Version + "+" + uke.network.Version(),
 			Inputs:  []sdk.Input{input(features.MIDI), input(features.Audio)},
 			Outputs: append([]sdk.Output{
-				{ID: chord.ChordOutput, Title: "Chord", Kind: sdk.Class, Hint: &sdk.Hint{Show: sdk.Headline}},
+				{ID: chord.ChordOutput, Title: "Chord", Kind: sdk.Class,
+					Hint: &sdk.Hint{Show: sdk.Headline, Key: chord.KeyOutput}},
 				keyOutput(),
 				scale,
-				{ID: numeralOutput, Title: "Numeral", Kind: sdk.Text, Scope: sdk.TimelineOnly},
+				{ID: numeralOutput, Title: "Numeral", Kind: sdk.Text, Scope: sdk.TimelineOnly,
+					Help: "The chord's step in the scale: I stands on the first note and V on the fifth. " +
+						"Small letters are minor chords, and V/V is the dominant of V."},
 			}, uke.outputs()...),
 		},
 		Start: func(session sdk.Session) sdk.Listener { return newListener(model, uke, fixed, session) },

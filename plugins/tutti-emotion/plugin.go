@@ -58,6 +58,7 @@ func parseTarget(text string) (*emotion.Mood, error) {
 func hints(target *emotion.Mood) map[string]*sdk.Hint {
 	plane := &sdk.Hint{
 		Show: sdk.Plane, X: emotion.Axes[emotion.Valence], Y: emotion.Axes[emotion.Arousal], Corners: emotion.Words,
+		Option: "target",
 	}
 	practice := &sdk.Hint{Show: sdk.Detail}
 	if target != nil {
@@ -81,8 +82,10 @@ func spec(model *emotion.Model, target *emotion.Mood) sdk.Spec {
 				Cadence: features.Cadence{Every: emotion.AudioStep}},
 		},
 		Outputs: []sdk.Output{
-			{ID: valence, Title: "Valence", Kind: sdk.Number, Min: -1, Max: 1},
-			{ID: arousal, Title: "Arousal", Kind: sdk.Number, Min: -1, Max: 1},
+			{ID: valence, Title: "Valence", Kind: sdk.Number, Min: -1, Max: 1,
+				Help: "How pleasant the music feels, from -1 (sad or tense) to 1 (happy or calm)."},
+			{ID: arousal, Title: "Arousal", Kind: sdk.Number, Min: -1, Max: 1,
+				Help: "How much energy the music has, from -1 (sad or calm) to 1 (happy or tense)."},
 			{ID: emotion.QuadrantOutput, Title: "Mood", Kind: sdk.Class,
 				Labels: emotion.Quadrants, Names: emotion.Words, Hint: hint[emotion.QuadrantOutput]},
 			{ID: distanceOutput, Title: "Off target", Kind: sdk.Number, Max: 1.5,

@@ -56,8 +56,13 @@ func outputs() []sdk.Output {
 		{
 			ID: melody.SurpriseOutput, Title: "Surprise", Kind: sdk.Number, Max: 10, Unit: "bits",
 			Hint: &sdk.Hint{Show: sdk.OnNote},
+			Help: "How unexpected a note was. At 1 bit it had one chance in two, and each further bit halves that.",
 		},
-		{ID: melody.TypicalityOutput, Title: "Typicality", Kind: sdk.Number, Max: 100, Unit: "%"},
+		{
+			ID: melody.TypicalityOutput, Title: "Typicality", Kind: sdk.Number, Max: 100, Unit: "%",
+			Help: "The share of the model's training tunes that are more surprising than this one. " +
+				"High means predictable, which is neither good nor bad.",
+		},
 		detail(melody.ClassOutput, "Next pitch class", classes),
 		detail(melody.IntervalOutput, "Next interval", melody.IntervalLabels[:]),
 		detail(melody.DurationOutput, "Sixteenths to go", durations),

@@ -90,6 +90,8 @@ class Hint:
     y: str = ""
     corners: Sequence[str] = ()
     target: Sequence[float] = ()
+    option: str = ""  # that sets the target
+    key: str = ""  # the output that gives a headline's key
 
 
 @dataclass
@@ -107,6 +109,7 @@ class Output:
     unit: str = ""
     hint: Hint | None = None
     size: int = 0  # of a vector
+    help: str = ""
 
 
 class Session(NamedTuple):
