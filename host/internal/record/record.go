@@ -3,6 +3,7 @@
 package record
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -125,6 +126,25 @@ func (r *Recorder) Close(time float64) error {
 	if r.err != nil || r.waiting {
 		return r.err
 	}
+	r.end(time)
+	return r.file.replace(r.track.data)
+}
+
+// Encode returns the file that a recording of some events would be, if it were closed at a time.
+// They must be within a recording's limits.
+func Encode(events []music.Event, end float64) []byte {
+	var r Recorder
+	r.track.add(0, tempo)
+	for _, e := range events {
+		r.Add(e)
+	}
+	r.end(end)
+	var data bytes.Buffer
+	_ = r.file.copyTo(&data, r.track.data) // it reads nothing, and a buffer takes all
+	return data.Bytes()
+}
+
+func (r *Recorder) end(time float64) {
 	time = min(time, maxSeconds)
 	r.track.add(time, midifile.EndMark.Message())
 	for channel := range r.held {
@@ -135,7 +155,6 @@ func (r *Recorder) Close(time float64) error {
 		}
 	}
 	r.track.add(time, endOfTrack)
-	return r.file.replace(r.track.data)
 }
 
 // suddenEnd is how a recording ends if it is never closed: half a second after its last event, all notes go off.

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -124,6 +125,39 @@ func (p *panel) reading(id string) *reading {
 		return p.readings[i]
 	}
 	return nil
+}
+
+// label returns an output's present answer, if it has one.
+func (p *panel) label(id string) string {
+	if r := p.reading(id); r != nil && r.last() != nil {
+		return r.last().Label
+	}
+	return ""
+}
+
+// lingering returns a reading as it stood with the headline's last answer, if both have since fallen silent.
+// Only the headline, a fretboard and a text linger.
+func (p *panel) lingering(r *reading) *reading {
+	i := slices.IndexFunc(p.readings, func(r *reading) bool { return r.shows(sdk.Headline) })
+	lingers := r.shows(sdk.Headline) || r.shows(sdk.Fretboard) || r.Kind == sdk.Text
+	if i < 0 || !lingers || r.last() != nil {
+		return nil
+	}
+	pause := math.Inf(1) // when it began
+	for _, answer := range slices.Backward(p.readings[i].past) {
+		if answer.Abstain == "" {
+			break
+		}
+		pause = answer.Time
+	}
+	earlier := *r
+	for len(earlier.past) > 0 && earlier.past[len(earlier.past)-1].Time >= pause {
+		earlier.past = earlier.past[:len(earlier.past)-1]
+	}
+	if earlier.last() == nil {
+		return nil
+	}
+	return &earlier
 }
 
 func (b *board) reset(time float64) {

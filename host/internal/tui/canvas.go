@@ -134,9 +134,7 @@ func (c canvas) until(x int) canvas { return c.part(0, 0, x, c.height) }
 
 // paragraph writes text over as many rows as it needs and has, and returns how many it took.
 func (c canvas) paragraph(s style, text string) int {
-	const unbroken = "\u2011" // so that a minus stays with its number
-	wrapped := ansi.Wrap(strings.ReplaceAll(escape.Printable(text), "-", unbroken), c.width, "")
-	lines := strings.Split(strings.ReplaceAll(wrapped, unbroken, "-"), "\n")
+	lines := wrap(text, c.width)
 	if last := c.height - 1; last >= 0 && len(lines) > c.height {
 		lines = append(lines[:last], strings.Join(lines[last:], " "))
 	}
@@ -144,6 +142,16 @@ func (c canvas) paragraph(s style, text string) int {
 		c.text(0, y, s, line)
 	}
 	return len(lines)
+}
+
+// wrap breaks text into lines, of which empty text has none.
+func wrap(text string, width int) []string {
+	if text == "" {
+		return nil
+	}
+	const unbroken = "\u2011" // so that a minus stays with its number
+	wrapped := ansi.Wrap(strings.ReplaceAll(escape.Printable(text), "-", unbroken), width, "")
+	return strings.Split(strings.ReplaceAll(wrapped, unbroken, "-"), "\n")
 }
 
 func widthOf(text string) int { return ansi.StringWidth(escape.Printable(text)) }

@@ -36,6 +36,8 @@ type Controls struct {
 	Set   func(plugin, option, value string)
 	// Pause, if set, pauses the input. Otherwise a pause holds only the picture.
 	Pause func(paused bool)
+	// Save, if set, saves what was played, and says how that went.
+	Save func() string
 	// Play and Choose, if set, play the computer keyboard and choose a port.
 	Play   func(events ...music.Event)
 	Choose func(ports.Port)

@@ -1,13 +1,13 @@
 package tui
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/live"
 	"github.com/tutti-midi/tutti/host/internal/report"
-	"github.com/tutti-midi/tutti/host/music"
 )
 
 // font gives the rows of each letter, from the top. Five rows stand on the line and a sixth hangs below.
@@ -46,66 +46,76 @@ func headlineHeights(width int) []int {
 	return heights
 }
 
-// headline draws the answer large, then in plain text with its notes, and then the answers that led to it.
-func (d drawing) headline(c canvas) {
+// headline draws the answer large, then in plain text with its notes and other names, and then the answers that led
+// to it. The key is the label of the output that the hint names for it.
+func (d drawing) headline(c canvas, key string) {
 	if c.height <= fontRows {
 		d.caption(c, d.odds())
 		return
 	}
 	zoom := (c.height - 1) / fontRows
-	room, p := d.caption(c.below(zoom*fontRows), d.odds()), d.last()
+	room, p := d.caption(c.below(zoom*fontRows), ""), d.last()
 	c.text(0, zoom*fontRows+1, faint, d.progression(c.width))
 	if p == nil {
 		return
 	}
-	room.text(1, 0, faint, spell(p.Pitches, report.Answer(p)))
+	x := room.text(1, 0, faint, spell(p, key))
+	for _, name := range live.OtherNames(p) {
+		if other := "  or " + name; x+widthOf(other) <= room.width {
+			x = room.text(x, 0, faint, other)
+		}
+	}
 
 	large, small := splitLarge(report.Answer(p), c.width/zoom)
-	x := 0
+	x = 0
 	for _, letter := range large {
 		x += drawLetter(c.part(x, 0, c.width, zoom*fontRows), d.accent, letter, zoom)
 	}
 	c.text(x, zoom*fontRows/2, style{ink: d.accent.ink, bold: true}, small)
 }
 
-// spell names pitches. If the answer is a chord's name they follow it, so that E has G# and Fm has Ab.
-func spell(pitches []int, answer string) string {
-	name := music.Pitch.String
-	chord, err := music.ParseChord(answer)
-	for index := 0; err == nil && chord.Quality != music.NoChord && index < music.KeyCount; index++ {
-		if key := music.KeyAt(index); chord.Display(key) == answer {
-			name = func(p music.Pitch) string {
-				spelt := chord.Spell(p.Class(), key)
-				natural := int(p) - strings.Count(spelt, "#") + strings.Count(spelt, "b") // Cb4 is B3
-				return spelt + strconv.Itoa(natural/12-1)
-			}
-			break
-		}
-	}
+// spell names a prediction's pitches.
+func spell(p *engine.Prediction, key string) string {
 	var names []string
-	for _, pitch := range pitches {
-		names = append(names, name(music.Pitch(pitch)))
+	spelling := live.Spelling(p, key)
+	for _, pitch := range p.Pitches {
+		name := spelling[pitch%12]
+		natural := pitch - strings.Count(name, "#") + strings.Count(name, "b") // Cb4 is B3
+		names = append(names, name+strconv.Itoa((natural+12)/12-2))
 	}
 	return strings.Join(names, " ")
 }
 
-// progression lists as many of the latest answers as fit, but for those that were at once revised.
+// progression lists as many of the latest answers as fit, without pauses and passing names.
 func (r *reading) progression(width int) (list string) {
-	const fleeting = 0.15 // seconds
-	next, until := "", math.Inf(1)
-	for _, p := range slices.Backward(r.past) {
-		answer, lasted := report.Answer(p), until-p.Time
-		until = p.Time
-		if p.Abstain != "" || answer == next || lasted < fleeting {
+	var next *engine.Prediction // the first prediction of the answer that came next, or a pause
+	listed := ""
+	for i, p := range slices.Backward(r.past) {
+		answer := report.Answer(p)
+		if i > 0 && p.Abstain == "" && r.past[i-1].Abstain == "" && report.Answer(r.past[i-1]) == answer {
+			continue
+		}
+		isLeftOut := p.Abstain != "" || answer == listed || next != nil && isPassing(p, next)
+		next = p
+		if isLeftOut {
 			continue
 		}
 		longer := strings.TrimSuffix(answer+" › "+list, " › ")
 		if widthOf(longer) > width {
 			break
 		}
-		list, next = longer, answer
+		list, listed = longer, answer
 	}
 	return list
+}
+
+// isPassing reports whether an answer was at once revised, or soon had notes added to make the next.
+func isPassing(p, next *engine.Prediction) bool {
+	const revised, builtOn = 0.25, 1 // seconds
+	isPart := len(p.Pitches) > 0 && len(p.Pitches) < len(next.Pitches) &&
+		!slices.ContainsFunc(p.Pitches, func(pitch int) bool { return !slices.Contains(next.Pitches, pitch) })
+	lasted := next.Time - p.Time
+	return lasted < revised || isPart && lasted < builtOn
 }
 
 // splitLarge returns all of a text if it can be drawn large, and otherwise its initial, with any accidental, and the

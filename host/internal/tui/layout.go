@@ -235,6 +235,7 @@ func stack(c canvas, claims []claim) {
 func closeUp(page canvas, p *panel, width, height int) canvas {
 	type card struct {
 		body, reasons widget
+		help          int // rows
 		x, y          int
 	}
 	tallest := func(w widget) int { return slices.Max(append(w.heights, 0)) }
@@ -242,18 +243,21 @@ func closeUp(page canvas, p *panel, width, height int) canvas {
 	cardWidth, cards := width/len(ends), []card(nil)
 	for _, r := range p.readings {
 		column := slices.Index(ends, slices.Min(ends))
-		next := card{p.widget(r, cardWidth-4), r.reasons(cardWidth - 4), column * cardWidth, ends[column]}
-		cards, ends[column] = append(cards, next), ends[column]+tallest(next.body)+tallest(next.reasons)+2
+		inner := cardWidth - 4
+		next := card{p.widget(r, inner), r.reasons(inner), len(wrap(r.Help, inner)), column * cardWidth, ends[column]}
+		cards = append(cards, next)
+		ends[column] += tallest(next.body) + tallest(next.reasons) + next.help + 2
 	}
 	page = page.blank(width, max(height, 1+slices.Max(ends)))
 	heading := page.until(width - 18)
 	heading.text(heading.text(1, 0, style{ink: p.accent, bold: true}, p.plugin.Name)+2, 0, faint, p.plugin.Info.Title)
 	p.drawHealth(page)
 	for _, card := range cards {
-		rows := tallest(card.body)
-		inside := page.part(card.x, 1+card.y, cardWidth, rows+tallest(card.reasons)+2).box(card.body.ID, p.accent)
+		rows, reasons := tallest(card.body), tallest(card.reasons)
+		inside := page.part(card.x, 1+card.y, cardWidth, rows+reasons+card.help+2).box(card.body.ID, p.accent)
 		card.body.draw(inside.part(0, 0, inside.width, rows))
-		card.reasons.draw(inside.below(rows))
+		card.reasons.draw(inside.part(0, rows, inside.width, reasons))
+		inside.below(rows+reasons).paragraph(faint, card.body.Help)
 	}
 	return page
 }

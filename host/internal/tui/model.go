@@ -160,6 +160,10 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		return tea.Suspend
 	case "ctrl+l":
 		return tea.ClearScreen
+	case "ctrl+s":
+		if m.controls.Save != nil {
+			m.apply(messageMsg(m.controls.Save()))
+		}
 	case "r", "R":
 		m.computerKeyboard.silence()
 		m.controls.Reset()

@@ -47,7 +47,8 @@ func (d drawing) fretboard(c canvas) {
 		}
 		neck.text(s*stringGap, 1+rows, faint, music.Pitch(pitch).Class().String())
 	}
-	number := style{bold: true, ruled: true}
+	number := d.answer
+	number.ruled = true
 	for s, fret := range frets {
 		if fret < 0 {
 			neck.set(s*stringGap, 0, number, "×")

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/internal/live"
+	"github.com/tutti-midi/tutti/host/internal/record"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
@@ -27,8 +30,8 @@ func Play(
 	if outputs.Recording != nil {
 		config.Recording = filepath.Base(outputs.Recording.Name())
 	}
-	d := newDashboard(ctx, config)
-	session, err := live.Start(ctx, e, source, outputs, d)
+	d, take := newDashboard(ctx, config), &live.Take{}
+	session, err := live.Start(ctx, e, source, outputs, &live.Sinks{take, d})
 	if err != nil {
 		return false, err
 	}
@@ -37,6 +40,9 @@ func Play(
 		if err := session.Set(plugin, option, value); err != nil {
 			command.Warn("%v", err)
 		}
+	}
+	if source.Medium == features.MIDI {
+		controls.Save = func() string { return save(take, live.TakeName(time.Now())) }
 	}
 	if selector := source.Selector; selector != nil {
 		controls.Play, controls.Choose = session.Play, selector.Choose
@@ -54,6 +60,22 @@ func Play(
 	stop()
 	err = errors.Join(err, <-played, session.Close())
 	return session.PluginFailed(), err
+}
+
+// save writes a take to a new file, and says how that went.
+func save(take *live.Take, name string) string {
+	if take.IsEmpty() {
+		return "nothing has been played yet"
+	}
+	out, err := record.Claim(name, false)
+	if err == nil {
+		defer out.Release()
+		err = out.Write(take.MIDI())
+	}
+	if err != nil {
+		return "the take is not saved: " + err.Error()
+	}
+	return "saved the take as " + name
 }
 
 // leftOut names the plugins that cannot hear the source, if there are any.

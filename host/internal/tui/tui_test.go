@@ -3,6 +3,8 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,11 +91,11 @@ func TestEveryHintIsDrawn(t *testing.T) {
 	b.strike(50, 57, 64)
 	b.key(tea.KeyTab)
 	expect(t, b.everything(),
-		`▄█▄█▄`, `Banner #64  E4 +90%`, `│ #64 `, // headline
+		`▄█▄█▄`, `Banner #64  E4  or other`, `│ #64 `, // headline
 		`×  3  2  0  1  0`, `│  │  ●  │  │  │`, `E  A  D  G  B  E`, // fretboard
 		`Guess C4`, `▼`, `▽`, // pitches
-		`Step( [○●]){3}`,                                     // pulse
-		`Weight 4 g +E4`,                                     // note
+		`Step( [○●]){3}`,                  // pulse
+		`Weight 4 g +E4`, `A g is a gram`, // note
 		`autumn +[⠁-⣿]+ ■+·+ +70%`, `\+ long days`, `− <img`, // history, evidence
 		`Lagos +■+·+ +70%`, `⣿.*●|●.*⣿`, `only a guess`, // map, remark
 		`wild +┊ +hot`, `cold .*<i>mild</i>`, `◎`, `Spot 4, 3`, `Dot 3, 4`, // planes
@@ -194,11 +196,47 @@ func TestKeyboardFollowsTheHands(t *testing.T) {
 	}
 }
 
-func TestPitchesAreSpeltByTheirChord(t *testing.T) {
-	for answer, want := range map[string]string{"E": "G#3", "Fm": "Ab3", "sunny": music.Pitch(56).String()} {
-		if got := spell([]int{56}, answer); got != want {
-			t.Errorf("%s: %s", answer, got)
+// say has the gallery answer with its banner and grip, or abstain if there are no pitches.
+func (b bench) say(time float64, name string, pitches ...int) {
+	u := engine.Update{Plugin: b.Plugins[0], Time: time}
+	for _, id := range []string{"banner", "grip"} {
+		p := sdk.Prediction{Output: id, Time: time, Label: name, Display: name, Pitches: pitches, Frets: []int{4, 3}}
+		if pitches == nil {
+			p = sdk.Prediction{Output: id, Time: time, Abstain: name}
 		}
+		u.Timeline = append(u.Timeline, engine.Prediction{Prediction: p, Of: u.Plugin.Spec.Output(id)})
+	}
+	b.Update([]any{&u})
+}
+
+func TestTheLastChordStaysAndTheHistorySkipsPausesAndPassingNames(t *testing.T) {
+	b := newBench(t, 120, 60, fake.Gallery)
+	b.key(tea.KeyTab)
+	b.say(1, "E", 52, 56, 59)
+	expect(t, b.text(), "Banner E  E3 G#3 B3")
+	b.say(3, "no chord")
+	b.say(4, "E", 52, 56, 59)
+	b.say(6, "Asus4", 57, 62, 64) // revised at once
+	b.say(6.1, "F5", 53, 60)      // built on
+	b.say(6.6, "Fm", 53, 56, 60)
+	lit := b.View().Content
+	b.say(9, "no chord")
+	expect(t, b.text(), "Banner Fm  F3 Ab3 C4", "│ E › Fm ", "4  3")
+	if bold := "\x1b[0;1mFm"; !strings.Contains(lit, bold) || strings.Contains(b.View().Content, bold) {
+		t.Errorf("the chord is not dimmed:\n%s", b.View().Content)
+	}
+}
+
+func TestATakeIsSavedButNeverOverAFile(t *testing.T) {
+	b, take, name := newBench(t, 200, 24, fake.Plugin), &live.Take{}, filepath.Join(t.TempDir(), "take.mid")
+	b.controls.Save = func() string { return save(take, name) }
+	for _, want := range []string{"nothing has been played", "saved the take as", "the take is not saved"} {
+		b.Update(tea.KeyPressMsg{Code: 's', Mod: tea.ModCtrl})
+		expect(t, b.text(), want)
+		take.Events([]music.Event{{Time: 5, Kind: music.NoteOn, Number: 60, Value: 80}})
+	}
+	if data, err := os.ReadFile(name); !strings.HasPrefix(string(data), "MThd") {
+		t.Errorf("the file holds %q: %v", data, err)
 	}
 }
 

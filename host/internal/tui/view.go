@@ -122,6 +122,9 @@ func (m *model) footer(c canvas, hidden int) {
 	if len(m.board.controls()) > 0 {
 		hints = append(hints, [2]string{"m", "options"})
 	}
+	if m.controls.Save != nil && c.width >= 90 {
+		hints = append(hints, [2]string{"ctrl+s", "save"})
+	}
 	x := 0
 	for _, hint := range append(hints, [2]string{"tab", next}) {
 		x = c.text(c.text(x, 0, strong, hint[0])+1, 0, faint, hint[1]) + 3
@@ -140,6 +143,9 @@ func (m *model) help(width, height int) canvas {
 		{"r", "reset: the plugins forget what was played"},
 		{"m", "the menu of options that can change while you play"},
 		{"q", "quit"},
+	}
+	if m.controls.Save != nil {
+		lines = append(lines, [2]string{"ctrl+s", "save what was played since the reset, as MIDI in this folder"})
 	}
 	if m.controls.Play != nil {
 		lines = append(lines, [][2]string{

@@ -27,10 +27,13 @@ const (
 
 // widget chooses how to draw an output at some width. A hint that does not suit the kind is passed over.
 func (p *panel) widget(r *reading, width int) widget {
-	d := drawing{r, style{ink: p.accent}}
+	d := drawing{r, style{ink: p.accent}, strong}
+	if earlier := p.lingering(r); earlier != nil {
+		d = drawing{earlier, faint, faint}
+	}
 	switch {
 	case r.shows(sdk.Headline):
-		return widget{r, headlineHeights(width), d.headline, true}
+		return widget{r, headlineHeights(width), func(c canvas) { d.headline(c, p.label(r.Hint.Key)) }, true}
 	case r.shows(sdk.Fretboard):
 		return widget{r, []int{1, fretboardHeight}, d.fretboard, true}
 	case r.shows(sdk.Plane), r.Kind == sdk.Point:
@@ -80,10 +83,10 @@ func (r *reading) reasons(width int) widget {
 	}}
 }
 
-// drawing is an output with its plugin's colour.
+// drawing is an output with the styles of its marks and of its answer.
 type drawing struct {
 	*reading
-	accent style
+	accent, answer style
 }
 
 func (r *reading) title() string { return cmp.Or(r.Title, r.ID) }
@@ -92,7 +95,7 @@ func (r *reading) title() string { return cmp.Or(r.Title, r.ID) }
 func (d drawing) caption(c canvas, figure string) (room canvas) {
 	answer, s := d.excuse(), faint
 	if p := d.last(); p != nil {
-		answer, s = report.Answer(p), strong
+		answer, s = report.Answer(p), d.answer
 	}
 	if figure != "" && widthOf(d.title()+answer+figure)+2 <= c.width {
 		c = c.until(c.right(0, faint, figure) - 1)
