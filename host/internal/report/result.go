@@ -4,7 +4,10 @@ package report
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,6 +117,12 @@ type provenance struct {
 	Tutti   string            `json:"tutti"`
 	Models  map[string]string `json:"models"`
 	Options map[string]string `json:"options"`
+}
+
+// Setup is the same for two runs only if they have the same plugins, models and options.
+func (run Run) Setup() string {
+	sum := sha256.Sum256(fmt.Appendf(run.CSV().Header(), "%q", run.provenance()))
+	return hex.EncodeToString(sum[:8])
 }
 
 func (run Run) provenance() provenance {

@@ -12,9 +12,8 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/report"
 )
 
-// sendText writes and closes a text. If it cannot, it breaks the connection, so that no client takes a part for all.
+// sendText writes a text. If it cannot, it breaks the connection, so that no client takes a part for all.
 func sendText(to io.Writer, text *report.Text) {
-	defer text.Close()
 	w := bufio.NewWriter(to)
 	if text.Write(w) != nil || w.Flush() != nil {
 		panic(http.ErrAbortHandler)
@@ -23,12 +22,15 @@ func sendText(to io.Writer, text *report.Text) {
 
 // bothFormats gives the CSV beside the results, so that the page can offer either after one upload.
 type bothFormats struct {
+	setup       string
 	header      []byte
 	lines, rows *report.Text
 }
 
 func newBothFormats(run report.Run, name string) bothFormats {
-	return bothFormats{run.CSV().Header(), run.NewText(run.JSONLines(), name), run.NewText(run.CSV(), name)}
+	return bothFormats{
+		run.Setup(), run.CSV().Header(), run.NewText(run.JSONLines(), name), run.NewText(run.CSV(), name),
+	}
 }
 
 // inString escapes CSV for a JSON string. Its cells have no other control characters.
@@ -36,7 +38,6 @@ var inString = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
 
 // send streams one JSON object.
 func (b bothFormats) send(w http.ResponseWriter, status int, failure string, results []report.Result) {
-	defer b.rows.Close()
 	b.lines.Results, b.rows.Results = results, results
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
@@ -44,7 +45,7 @@ func (b bothFormats) send(w http.ResponseWriter, status int, failure string, res
 	if failure != "" {
 		opening = append(jsontext.Append([]byte(`{"error":`), failure), ',')
 	}
-	fmt.Fprintf(w, `%s"results":[`, opening)
+	fmt.Fprintf(w, `%s"setup":%q,"results":[`, opening, b.setup)
 	sendText(&listWriter{to: w}, b.lines)
 	fmt.Fprintf(w, `],"csv_header":%s,"csv_rows":"`, jsontext.Append(nil, string(b.header)))
 	sendText(escaper{w}, b.rows)

@@ -19,6 +19,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/jsontext"
 	"github.com/tutti-midi/tutti/host/internal/live"
 	"github.com/tutti-midi/tutti/host/internal/ports"
+	"github.com/tutti-midi/tutti/host/internal/report"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
@@ -119,6 +120,7 @@ func (s *server) handler() http.Handler {
 type info struct {
 	Tutti   string        `json:"tutti"`
 	Plugins []description `json:"plugins"`
+	Setup   string        `json:"setup,omitempty"`
 	Tunes   []string      `json:"tunes,omitempty"`
 	// Extensions are those of the files that a folder is searched for.
 	Extensions []string `json:"extensions,omitempty"`
@@ -156,6 +158,7 @@ func describe(e *engine.Engine) info {
 
 func (s *server) info(w http.ResponseWriter, _ *http.Request) {
 	all := describe(s.Engine)
+	all.Setup = report.Run{Engine: s.Engine}.Setup()
 	all.Extensions = slices.Concat(midifile.Extensions, audio.Extensions)
 	all.Tunes, _ = fs.Glob(s.Tunes, "*.mid") // the pattern is valid
 	reply(w, http.StatusOK, all)

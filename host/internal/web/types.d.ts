@@ -3,6 +3,8 @@
 interface Info {
   tutti: string;
   plugins: PluginInfo[];
+  /** Changes with the plugins, their models and their options. */
+  setup?: string;
   tunes?: string[];
   extensions?: string[];
 }
@@ -126,9 +128,33 @@ interface Widget {
   draw(prediction: Prediction | undefined, moment: Moment): void;
 }
 
+/** What the server says of a file. */
+interface Answer {
+  setup?: string;
+  results: Result[];
+  csv_header: string;
+  csv_rows: string;
+}
+
+/** A file that was added to the page. */
+interface Entry {
+  id: number;
+  name: string;
+  size: number;
+  /** Missing after a reload, if the browser had no room for it. */
+  file?: File;
+  fingerprint?: string;
+  answer?: Answer;
+  /** The places of the results that were removed from the table. */
+  removed: number[];
+}
+
 /** A result in the table. */
 interface Row {
+  /** Names the row in an address. */
+  id: string;
   result: Result;
+  csv?: string;
   open?: () => Promise<Drawing>;
   recording?: Blob;
 }

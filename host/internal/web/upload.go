@@ -27,6 +27,9 @@ type refusal struct {
 	reason string
 }
 
+// stopping is no fault of the file's, so it has no result.
+var stopping = &refusal{http.StatusServiceUnavailable, "the server is stopping"}
+
 // classify answers as tutti classify does.
 func (s *server) classify(w http.ResponseWriter, r *http.Request) {
 	query := r.URL.Query()
@@ -41,17 +44,17 @@ func (s *server) classify(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	run := report.Run{Engine: s.Engine, Timeline: timeline}
+	if format == "json" {
+		s.classifyInBoth(w, r, run)
+		return
+	}
+	contentType, chosen := "application/jsonl", report.Format(run.JSONLines())
+	if format == "csv" {
+		contentType, chosen = "text/csv; charset=utf-8", run.CSV()
+	}
+	text := run.NewText(chosen, nameOf(r))
+	defer text.Close()
 	refused := s.receive(w, r, func(item inputs.Item) func() {
-		if format == "json" {
-			both := newBothFormats(run, item.Name)
-			results := run.Classify(r.Context(), item, both.lines, both.rows)
-			return func() { both.send(w, http.StatusOK, "", results) }
-		}
-		contentType, chosen := "application/jsonl", report.Format(run.JSONLines())
-		if format == "csv" {
-			contentType, chosen = "text/csv; charset=utf-8", run.CSV()
-		}
-		text := run.NewText(chosen, item.Name)
 		text.Results = run.Classify(r.Context(), item, text)
 		return func() {
 			w.Header().Set("Content-Type", contentType)
@@ -59,11 +62,24 @@ func (s *server) classify(w http.ResponseWriter, r *http.Request) {
 			sendText(w, text)
 		}
 	})
-	if refused != nil && format == "json" { // so that the file keeps its row in a table
-		results := []report.Result{{File: nameOf(r), Err: errors.New(refused.reason)}}
-		newBothFormats(run, nameOf(r)).send(w, refused.status, refused.reason, results)
-	} else if refused != nil {
+	if refused != nil {
 		refuse(w, refused.status, refused.reason)
+	}
+}
+
+// classifyInBoth gives a refused file a result too, so that it keeps its row in a table.
+func (s *server) classifyInBoth(w http.ResponseWriter, r *http.Request, run report.Run) {
+	both := newBothFormats(run, nameOf(r))
+	defer both.lines.Close()
+	defer both.rows.Close()
+	refused := s.receive(w, r, func(item inputs.Item) func() {
+		results := run.Classify(r.Context(), item, both.lines, both.rows)
+		return func() { both.send(w, http.StatusOK, "", results) }
+	})
+	if refused == stopping {
+		refuse(w, refused.status, refused.reason)
+	} else if refused != nil {
+		both.send(w, refused.status, refused.reason, []report.Result{{File: nameOf(r), Err: errors.New(refused.reason)}})
 	}
 }
 
@@ -109,7 +125,7 @@ func (s *server) receive(w http.ResponseWriter, r *http.Request, work func(input
 	case s.uploads <- struct{}{}:
 		defer func() { <-s.uploads }()
 	case <-r.Context().Done():
-		return nil
+		return stopping
 	}
 	setDeadline(time.Now().Add(uploadTime))
 	var body spool.Buffer
@@ -123,6 +139,9 @@ func (s *server) receive(w http.ResponseWriter, r *http.Request, work func(input
 	setDeadline(time.Time{})
 	answer := work(inputs.Section(nameOf(r), body.Reader()))
 	setDeadline(time.Now().Add(uploadTime))
+	if r.Context().Err() != nil {
+		return stopping
+	}
 	answer()
 	return nil
 }

@@ -1,8 +1,8 @@
 // Calls tutti's HTTP API.
 
-/** @param {string} path @param {File} [file] to upload */
-async function call(path, file) {
-  const response = await fetch(path, file && { method: "POST", body: file });
+/** @param {string} path @param {File} [file] to upload @param {AbortSignal} [signal] */
+async function call(path, file, signal) {
+  const response = await fetch(path, file && { method: "POST", body: file, signal });
   const answer = await response.json();
   if (!response.ok && !answer.results) throw new Error(answer.error); // a refused file has a result with the reason
   return answer;
@@ -21,9 +21,11 @@ export const getTune = async (name) =>
 /**
  * @param {File} file
  * @param {string} name
- * @returns {Promise<{ results: Result[], csv_header: string, csv_rows: string }>}
+ * @param {AbortSignal} signal
+ * @returns {Promise<Answer>}
  */
-export const classify = (file, name) => call(`api/classify?${new URLSearchParams({ name, format: "json" })}`, file);
+export const classify = (file, name, signal) =>
+  call(`api/classify?${new URLSearchParams({ name, format: "json" })}`, file, signal);
 
 /** @param {File} file @returns {Promise<Drawing>} */
 export const getDrawing = (file) => call(`api/piece?${new URLSearchParams({ name: file.name })}`, file);

@@ -2,6 +2,7 @@
 import { getInfo } from "tutti/api.js";
 import { masthead } from "tutti/draw/controls.js";
 import { html, set } from "tutti/draw/dom.js";
+import { isFilesAddress } from "tutti/files/address.js";
 import { FilesView } from "tutti/files/view.js";
 import { LiveView } from "tutti/live/view.js";
 
@@ -13,10 +14,14 @@ const files = new FilesView(info, (drawing) => {
 });
 const tabs = { live: html("a", { href: "#live" }, "Live"), files: html("a", { href: "#files" }, "Files") };
 
-/** @param {string} name */
+/** @param {"live" | "files"} name */
 function show(name) {
-  const isLive = name !== "files";
-  if (isLive === (location.hash === "#files")) location.hash = name;
+  if ((name === "files") !== isFilesAddress(location.hash)) location.hash = tabs[name].hash;
+  follow();
+}
+
+function follow() {
+  const isLive = !isFilesAddress(location.hash);
   set(tabs.live, { "aria-current": isLive && "page" });
   set(tabs.files, { "aria-current": !isLive && "page" });
   live.setShown(isLive);
@@ -24,8 +29,13 @@ function show(name) {
 }
 
 document.body.append(masthead(html("nav", {}, tabs.live, tabs.files), live.tools), live.element, files.element);
-addEventListener("hashchange", () => show(location.hash.slice(1)));
-show(location.hash.slice(1));
+addEventListener("hashchange", ({ oldURL }) => {
+  // From the live view, the tab for files leads back to where they were left.
+  const left = new URL(oldURL).hash;
+  tabs.files.hash = isFilesAddress(left) && !isFilesAddress(location.hash) ? left : "files";
+  follow();
+});
+follow();
 
 addEventListener("dragover", (event) => {
   event.preventDefault();

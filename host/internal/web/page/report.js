@@ -2,6 +2,7 @@
 import { masthead } from "tutti/draw/controls.js";
 import { html } from "tutti/draw/dom.js";
 import { counted } from "tutti/draw/words.js";
+import { addressOf } from "tutti/files/address.js";
 import { Results } from "tutti/files/results.js";
 
 /** Returns the text that an element holds as gzip in base64. @param {string} id */
@@ -18,6 +19,7 @@ const rows = (await unpack("results"))
   .split("\n")
   .filter(Boolean)
   .map((line, i) => ({
+    id: String(i + 1),
     result: JSON.parse(line),
     open: document.getElementById(`piece-${i}`) ? async () => JSON.parse(await unpack(`piece-${i}`)) : undefined,
   }));
@@ -39,5 +41,7 @@ document.body.append(
     html("footer", {}, versions.join(" · ")),
   ),
 );
-results.add(rows);
-if (rows.length === 1) void results.open(rows[0]);
+if (rows.length === 1) history.replaceState(null, "", addressOf(new URLSearchParams({ piece: rows[0].id })));
+addEventListener("hashchange", () => results.follow());
+results.follow();
+results.show(rows);

@@ -1,9 +1,8 @@
 // Paints an output over time.
-import { printable } from "tutti/draw/dom.js";
 import { scaleOf, valuesOf } from "tutti/draw/outputs.js";
 import { swatchOf } from "tutti/draw/surface.js";
-import { changesOf, timeOf } from "tutti/draw/timeline.js";
-import { answerOf, probabilityOf } from "tutti/draw/words.js";
+import { timeOf } from "tutti/draw/timeline.js";
+import { probabilityOf } from "tutti/draw/words.js";
 
 /** @import { Surface } from "tutti/draw/surface.js" */
 /** @typedef {(surface: Surface, source: Source, predictions: Prediction[], span: [number, number]) => void} Plot */
@@ -23,7 +22,7 @@ export const across =
  * @param {Prediction[]} predictions
  * @param {number} end
  */
-function runsOf(predictions, end) {
+export function runsOf(predictions, end) {
   /** @type {{ answers: Prediction[], end: number }[]} */
   const runs = [];
   predictions.forEach((prediction, i) => {
@@ -84,24 +83,5 @@ export function plotLine(surface, source, predictions, span) {
     pen.lineTo(x(timeOf(answers[0])), y(0));
     pen.globalAlpha = 0.16;
     pen.fill();
-  }
-}
-
-/** Draws a block for as long as each answer holds, named where there is room. @type {Plot} */
-export function plotBlocks(surface, source, predictions, span) {
-  const { pen, width, height } = surface;
-  const x = across(surface, span);
-  for (const { answers, end } of runsOf(predictions, span[1])) {
-    const changes = changesOf(source, answers);
-    changes.forEach((answer, i) => {
-      const left = Math.max(0, x(timeOf(answer)));
-      const room = Math.min(width, x(changes[i + 1]?.time ?? end)) - left;
-      const name = printable(answerOf(source, answer));
-      pen.globalAlpha = 0.22;
-      surface.box(surface.colour("accent"), left, 2, Math.max(0.5, room - 2), height - 4, 4);
-      pen.globalAlpha = 1;
-      pen.fillStyle = surface.colour("ink");
-      if (room > 14 && pen.measureText(name).width < room - 8) pen.fillText(name, left + 4, height / 2 + 1);
-    });
   }
 }

@@ -3,10 +3,11 @@ import { accented } from "tutti/draw/card.js";
 import { html, styled } from "tutti/draw/dom.js";
 import { isBlack } from "tutti/draw/keys.js";
 import { clamp, hinted, inOrder, showOf, sourcesOf } from "tutti/draw/outputs.js";
-import { across, plotBlocks, plotLine, plotStack } from "tutti/draw/plots.js";
+import { across, plotLine, plotStack } from "tutti/draw/plots.js";
 import { barLines } from "tutti/draw/pulse.js";
 import { Surface } from "tutti/draw/surface.js";
 import { clock, pitchName, titleOf } from "tutti/draw/words.js";
+import { legibleSeconds, plotBlocks } from "tutti/files/blocks.js";
 
 /** @import { Timeline } from "tutti/draw/timeline.js" */
 
@@ -14,7 +15,9 @@ const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 14400]
 const TICK_GAP = 70;
 const BAR_NUMBER_GAP = 34;
 const BAR_LINE_GAP = 8;
+const LABEL_HEIGHT = 13;
 const OPENING_SECONDS = 45;
+const LEAST_OPENING_SECONDS = 6;
 const LEAST_SECONDS = 4;
 
 export class Lanes {
@@ -41,14 +44,16 @@ export class Lanes {
     ) => {
       const surface = new Surface(`${title || "Time"} along the piece`, paint);
       this.#surfaces.push(surface);
-      return html("div", `lane ${kind}`, html("h3", { title }, title), surface.element);
+      return html("div", `lane ${kind}`, html("h3", {}, title), surface.element);
     };
     const sources = inOrder(plugins)
       .flatMap(sourcesOf)
       .filter((source) => hasLane(source) && timeline.track(source).some(({ abstain }) => !abstain));
+    const leader = sources.find((source) => showOf(source) === "headline" && source.kind !== "number");
     const lanes = sources.map((source) => {
       const plot = source.kind === "number" ? plotLine : showOf(source) === "history" ? plotStack : plotBlocks;
-      const element = lane(titleOf(source), plot === plotBlocks ? "blocks" : "curve", (on) =>
+      const kind = plot !== plotBlocks ? "curve" : source === leader ? "blocks leading" : "blocks";
+      const element = lane(titleOf(source), kind, (on) =>
         plot(on, source, timeline.between(source, ...this.#span), this.#span),
       );
       return accented(element, plugins, source.plugin);
@@ -79,6 +84,14 @@ export class Lanes {
       ...lanes,
       field,
     );
+    // How much of the piece opens depends on the width, which is known only once the lanes are laid out.
+    const opening = new ResizeObserver(([{ contentRect }]) => {
+      if (!leader || contentRect.width === 0) return;
+      opening.disconnect();
+      const legible = legibleSeconds(contentRect.width, leader, timeline.track(leader), duration);
+      this.#look(0, Math.min(duration, clamp(legible, LEAST_OPENING_SECONDS, OPENING_SECONDS)));
+    });
+    opening.observe(field);
   }
 
   /** Moves the playhead, and turns the page when it leaves the view. @param {number} time */
@@ -112,9 +125,15 @@ function paintRuler(surface, span) {
   const x = across(surface, span);
   const step = TICK_SECONDS.find((seconds) => x(seconds) - x(0) >= TICK_GAP) ?? span[1] - span[0];
   for (let time = Math.ceil(span[0] / step) * step; time < span[1]; time += step) {
-    surface.box(surface.colour("soft"), x(time), 3, 1, surface.height - 6);
-    surface.pen.fillText(clock(time), x(time) + 5, surface.height / 2);
+    paintTick(surface, x(time), clock(time));
   }
+}
+
+/** Leaves out a label that the edge would cut. @param {Surface} surface @param {number} left @param {string} label */
+function paintTick(surface, left, label) {
+  const { pen, width, height } = surface;
+  surface.box(surface.colour("soft"), left, 3, 1, height - 6);
+  if (left + 5 + pen.measureText(label).width <= width) pen.fillText(label, left + 5, height / 2);
 }
 
 /**
@@ -131,10 +150,8 @@ function barsInView(surface, bars, span, leastGap) {
 
 /** @param {Surface} surface @param {number[]} bars @param {[number, number]} span */
 function paintBars(surface, bars, span) {
-  for (const { left, number } of barsInView(surface, bars, span, BAR_NUMBER_GAP)) {
-    surface.box(surface.colour("soft"), left, 3, 1, surface.height - 3);
-    surface.pen.fillText(String(number), left + 5, surface.height / 2);
-  }
+  for (const { left, number } of barsInView(surface, bars, span, BAR_NUMBER_GAP))
+    paintTick(surface, left, String(number));
 }
 
 /** @param {Surface} surface @param {Note[]} notes @param {number[]} bars @param {[number, number]} span */
@@ -160,8 +177,14 @@ function paintNotes(surface, notes, bars, span) {
         2,
       );
   }
-  pen.fillStyle = surface.colour("soft");
   pen.textAlign = "right";
-  for (let pitch = 12 * Math.ceil((lowest + 1) / 12); pitch < highest; pitch += 12)
-    pen.fillText(pitchName(pitch), width - 4, (highest - pitch + 0.5) * row);
+  const stride = 12 * Math.ceil(LABEL_HEIGHT / (12 * row));
+  for (let pitch = 12 * Math.ceil((lowest + 1) / 12); pitch < highest; pitch += stride) {
+    const [name, middle] = [pitchName(pitch), (highest - pitch + 0.5) * row];
+    if (middle < LABEL_HEIGHT / 2 || middle > height - LABEL_HEIGHT / 2) continue;
+    const room = pen.measureText(name).width + 4;
+    surface.box(surface.colour("card"), width - room, middle - LABEL_HEIGHT / 2, room, LABEL_HEIGHT, 3);
+    pen.fillStyle = surface.colour("soft");
+    pen.fillText(name, width - 2, middle + 1);
+  }
 }

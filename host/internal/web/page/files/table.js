@@ -1,149 +1,137 @@
-// A sortable table of results, a page at a time.
+// A table of results, a page at a time. Its filters, its order and its page are those of the address.
 import { accented } from "tutti/draw/card.js";
 import { button } from "tutti/draw/controls.js";
-import { fill, html, set, write } from "tutti/draw/dom.js";
-import { inOrder, showOf, sourcesOf } from "tutti/draw/outputs.js";
+import { fill, html, write } from "tutti/draw/dom.js";
 import { summaryOf } from "tutti/draw/timeline.js";
-import { answerOf, oddsOf, probabilityOf, titleOf } from "tutti/draw/words.js";
+import { answerOf, oddsOf } from "tutti/draw/words.js";
+import { columnsOf, having, nameOfResult, problemsOf, sorted } from "tutti/files/columns.js";
+import { Heading } from "tutti/files/heading.js";
+import { testsFor } from "tutti/files/search.js";
+
+/** @import { Changes } from "tutti/files/address.js" */
+/** @typedef {{ change(changes: Changes): void, open(row: Row): void, remove?: (row: Row) => void }} Actions */
 
 const PAGE_ROWS = 50;
-const collator = new Intl.Collator("en-GB", { numeric: true });
-
-/** @param {Result} result */
-export const nameOfResult = ({ file, id }) => (id ? `${file}: ${id}` : file);
-
-/** @param {Result} result */
-export const problemsOf = ({ error, warnings }) => [...(error ? [error] : []), ...warnings];
-
-/**
- * Returns what a cell is sorted by; empty cells have nothing.
- * @param {Result} result
- * @param {Source | undefined} column
- * @returns {[string, number] | undefined}
- */
-function sortKey(result, column) {
-  if (!column) return [nameOfResult(result), 0];
-  const answer = summaryOf(result, column);
-  if (!answer || answer.abstain) return undefined;
-  return answer.label === undefined
-    ? ["", answer.value ?? answer.x ?? 0]
-    : [answerOf(column, answer), -probabilityOf(answer, answer.label)];
-}
 
 export class Table {
-  /** The rows in the order shown. @type {Row[]} */
+  /** The rows that pass the filters, in the order shown. @type {Row[]} */
   rows = [];
-  /** @type {Row[]} */
-  #given = [];
-  /** @type {{ column: Source | undefined, sign: number } | undefined} */
-  #order;
   #page = 0;
+  /** This page's lines outlast a redraw, so that a click under way and the focus do. @type {Map<Row, Element>} */
+  #lines = new Map();
+  /** @type {Source[]} */
+  #drawnColumns = [];
   #body = html("tbody");
   #position = html("span");
   #back = button("Previous page", "left", () => this.#turn(-1), "bare");
   #on = button("Next page", "right", () => this.#turn(1), "bare");
   #pager = html("div", "pager", this.#position, this.#back, this.#on);
+  #scroller;
   #headings;
-  #open;
+  #actions;
 
-  /** @param {PluginInfo[]} plugins @param {(row: Row) => void} open */
-  constructor(plugins, open) {
-    this.#open = open;
-    this.columns = inOrder(plugins)
-      .flatMap(sourcesOf)
-      .filter((source) => source.scope !== "timeline" && showOf(source) !== "detail");
-    this.#headings = [undefined, ...this.columns].map((column) => {
-      const sort = html(
-        "button",
-        { type: "button", title: column?.key, click: () => this.#sortBy(column) },
-        column ? titleOf(column) : "Name",
-      );
-      const owner = html("small");
-      const element = html("th", { scope: "col" }, owner, sort);
-      return { column, owner, element: column ? accented(element, plugins, column.plugin) : element };
-    });
-    const table = html(
-      "table",
-      {},
-      html("thead", {}, html("tr", {}, ...this.#headings.map(({ element }) => element))),
-      this.#body,
+  /** @param {PluginInfo[]} plugins @param {Actions} actions */
+  constructor(plugins, actions) {
+    this.#actions = actions;
+    this.columns = columnsOf(plugins);
+    this.#headings = [undefined, ...this.columns].map((column) => new Heading(column, actions.change));
+    for (const { column, element } of this.#headings) if (column) accented(element, plugins, column.plugin);
+    const head = html("thead", {}, html("tr", {}, ...this.#headings.map(({ element }) => element)));
+    this.#scroller = html("div", "scroller", html("table", {}, head, this.#body));
+    this.element = html("div", "card listing", this.#scroller, this.#pager);
+  }
+
+  /** @param {Row[]} all @param {URLSearchParams} query */
+  draw(all, query) {
+    const tests = [
+      ...this.columns.flatMap((column) => (query.get(column.key) ? having(column, query.get(column.key) ?? "") : [])),
+      ...testsFor(query.get("q") ?? "", all, this.columns),
+    ];
+    const rows = all.filter((row) => tests.every((passes) => passes(row)));
+    const sort = query.get("sort") ?? "";
+    const leader = this.#headings.find(({ key }) => key === sort.replace(/^-/, ""));
+    this.rows = leader ? sorted(rows, leader.column, sort.startsWith("-") ? -1 : 1) : rows;
+
+    for (const heading of this.#headings) heading.draw(all, query);
+    const shown = this.#headings.filter(({ element }) => !element.hidden);
+    shown.forEach(({ column, owner }, i) =>
+      write(owner, column && column.plugin !== shown[i - 1].column?.plugin ? column.plugin.name : ""),
     );
-    this.element = html("div", "card listing", html("div", "scroller", table), this.#pager);
+    const columns = shown.flatMap(({ column }) => column ?? []);
+    this.#drawPage(parseInt(query.get("page") ?? "") || 1, columns);
   }
 
-  /** @param {Row[]} rows */
-  show(rows) {
-    this.rows = this.#given = rows;
-    if (this.#order) {
-      const { column, sign } = this.#order;
-      const keyed = rows.map((row) => ({ row, key: sortKey(row.result, column) }));
-      keyed.sort(({ key: a }, { key: b }) =>
-        a && b ? sign * (collator.compare(a[0], b[0]) || a[1] - b[1]) : Number(!a) - Number(!b),
-      );
-      this.rows = keyed.map(({ row }) => row);
-    }
-    let plugin;
-    for (const { column, owner, element } of this.#headings) {
-      const sorted = this.#order && this.#order.column === column;
-      set(element, { "aria-sort": sorted && (this.#order?.sign === 1 ? "ascending" : "descending") });
-      element.hidden = column !== undefined && !rows.some(({ result }) => summaryOf(result, column));
-      if (element.hidden) continue;
-      write(owner, column && column.plugin !== plugin ? column.plugin.name : "");
-      plugin = column?.plugin;
-    }
-    this.#turn(0);
+  /** Returns the page that a row is on, as the address has it. @param {Row} row */
+  pageOf(row) {
+    const place = this.rows.indexOf(row);
+    return place < PAGE_ROWS ? "" : String(Math.floor(place / PAGE_ROWS) + 1);
   }
 
-  /** Turns to a row's page and puts the focus on it. @param {Row} row */
-  reveal(row) {
-    const place = Math.max(0, this.rows.indexOf(row));
-    this.#turn(Math.floor(place / PAGE_ROWS) - this.#page);
-    this.#body.rows[place % PAGE_ROWS]?.querySelector("button")?.focus();
-  }
-
-  /** @param {Source | undefined} column */
-  #sortBy(column) {
-    this.#order = { column, sign: this.#order && this.#order.column === column ? -this.#order.sign : 1 };
-    this.#page = 0;
-    this.show(this.#given);
+  /** @param {string} id of a row */
+  focus(id) {
+    const [, line] = [...this.#lines].find(([row]) => row.id === id) ?? [];
+    line?.querySelector("button")?.focus();
   }
 
   /** @param {number} pages */
   #turn(pages) {
-    const last = Math.max(0, Math.ceil(this.rows.length / PAGE_ROWS) - 1);
-    this.#page = Math.min(last, this.#page + pages);
-    const first = this.#page * PAGE_ROWS;
-    const visible = this.rows.slice(first, first + PAGE_ROWS);
-    fill(this.#body, ...visible.map((row) => this.#line(row)));
-    write(this.#position, `${first + 1}–${first + visible.length} of ${this.rows.length.toLocaleString("en-GB")}`);
-    [this.#back.disabled, this.#on.disabled, this.#pager.hidden] = [this.#page === 0, this.#page === last, last === 0];
+    this.#actions.change({ page: this.#page + pages > 1 ? String(this.#page + pages) : "" });
+    this.#scroller.scrollTop = 0;
   }
 
-  /** @param {Row} row */
-  #line(row) {
+  /** @param {number} page from 1 @param {Source[]} columns */
+  #drawPage(page, columns) {
+    const last = Math.ceil(this.rows.length / PAGE_ROWS);
+    this.#page = Math.max(1, Math.min(last, page));
+    const first = (this.#page - 1) * PAGE_ROWS;
+    const visible = this.rows.slice(first, first + PAGE_ROWS);
+    const kept = isSame(columns, this.#drawnColumns) ? this.#lines : new Map();
+    this.#lines = new Map(visible.map((row) => [row, kept.get(row) ?? this.#line(row, columns)]));
+    this.#drawnColumns = columns;
+    const lines = [...this.#lines.values()];
+    if (!isSame(lines, [...this.#body.rows])) fill(this.#body, ...lines);
+    const [from, to, count] = [first + 1, first + visible.length, this.rows.length].map((n) =>
+      n.toLocaleString("en-GB"),
+    );
+    write(this.#position, last > 0 ? `${from}–${to} of ${count}` : "No result passes the filters.");
+    [this.#back.disabled, this.#on.disabled, this.#pager.hidden] = [this.#page === 1, this.#page >= last, last === 1];
+  }
+
+  /** @param {Row} row @param {Source[]} columns */
+  #line(row, columns) {
     const { result } = row;
-    const columns = this.#headings.flatMap(({ column, element }) => (column && !element.hidden ? column : []));
     const [, folder, name] = /^(.*[/\\])?(.*)$/s.exec(result.file) ?? [];
     const problems = problemsOf(result).join("; ");
-    const title = html("button", { type: "button", title: nameOfResult(result) }, result.id ?? name);
     const place = result.id ? result.file : folder;
     const heading = html(
       "th",
       { scope: "row" },
-      title,
+      html("button", { type: "button", class: "open" }, result.id ?? name),
+      this.#actions.remove && this.#removeButton(row),
       place && html("small", {}, place),
-      problems && html("small", { class: result.error ? "error" : "warning", title: problems }, problems),
+      problems && html("small", result.error ? "error" : "warning", problems),
     );
     const cells = columns.map((column) => {
       const answer = summaryOf(result, column);
-      return html(
-        "td",
-        { title: answer?.abstain },
-        answerOf(column, answer),
-        " ",
-        html("span", "odds", oddsOf(answer)),
-      );
+      const odds = html("span", "odds", oddsOf(answer));
+      return html("td", { title: answer?.abstain }, html("span", {}, answerOf(column, answer), " ", odds));
     });
-    return html("tr", { click: () => this.#open(row) }, heading, ...cells);
+    return html("tr", { click: () => this.#actions.open(row) }, heading, ...cells);
+  }
+
+  /** The button hands the focus on to a neighbour. @param {Row} row */
+  #removeButton(row) {
+    const click = (/** @type {Event} */ event) => {
+      event.stopPropagation();
+      const place = this.rows.indexOf(row);
+      const neighbour = this.rows[place + 1] ?? this.rows[place - 1];
+      this.#actions.remove?.(row);
+      this.focus(neighbour?.id);
+    };
+    const label = `Remove ${nameOfResult(row.result)}`;
+    return html("button", { type: "button", class: "remove", title: "Remove", "aria-label": label, click }, "×");
   }
 }
+
+/** @param {unknown[]} a @param {unknown[]} b */
+const isSame = (a, b) => a.length === b.length && a.every((item, i) => item === b[i]);

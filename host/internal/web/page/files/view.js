@@ -1,14 +1,20 @@
-// The view for files: uploads them, shows the results, and offers them for download.
-import { classify, getDrawing, getTune } from "tutti/api.js";
+// The view for files: takes them in, says how far it is with them, and offers the results for download.
+import { getTune } from "tutti/api.js";
 import { button, icon } from "tutti/draw/controls.js";
 import { html, write } from "tutti/draw/dom.js";
-import { reasonOf } from "tutti/draw/words.js";
+import { counted } from "tutti/draw/words.js";
+import { Batch, sentenceFor } from "tutti/files/batch.js";
+import { nameOfResult } from "tutti/files/columns.js";
 import { droppedFiles } from "tutti/files/dropped.js";
+import { Library } from "tutti/files/library.js";
+import { Progress, UndoBar } from "tutti/files/notices.js";
 import { Results } from "tutti/files/results.js";
+import { DAYS_KEPT } from "tutti/files/store.js";
 
 /** @import { Upload } from "tutti/files/dropped.js" */
 
-const UPLOADS_AT_ONCE = 4;
+/** Results that stream in are drawn this often, in milliseconds, and for at most this share of the time. */
+const [REFRESH, DRAWING_SHARE] = [250, 0.1];
 const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read CSV as UTF-8
 
 /** @param {string} name @param {string} type @param {string[]} parts */
@@ -18,74 +24,75 @@ function download(name, type, parts) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** @param {File} file @returns {Upload} */
+const uploadOf = (file) => ({ name: file.name, file });
+
 export class FilesView {
-  #results;
-  #welcome;
   #extensions;
+  #library;
+  #batch;
+  #results;
+  #progress;
+  #welcome;
   #notice = html("p", { class: "notice", role: "alert" });
-  #progress = html("progress", { "aria-label": "Files classified" });
-  #working = html(
-    "div",
-    { class: "working", hidden: true },
-    this.#progress,
-    button("Stop", "stop", () => this.#waiting.splice(0)),
-  );
-  /** @type {Upload[]} */
-  #waiting = [];
-  /** Counts the uses of Clear, so that uploads still under way at one are dropped. */
-  #clearings = 0;
-  #csv = { header: "", rows: /** @type {string[]} */ ([]) };
+  #undo = new UndoBar(() => this.#draw());
+  /** Additions take turns, after what the browser has kept is loaded. */
+  #turn;
+  /** The entry whose piece opens as soon as it is classified. @type {Entry | undefined} */
+  #awaited;
+  #timer = 0;
+  #pause = REFRESH;
 
   /** @param {Info} info @param {(drawing: Drawing) => void} perform */
-  constructor({ plugins, tunes = [], extensions = [] }, perform) {
+  constructor({ plugins, setup, tunes = [], extensions = [] }, perform) {
     this.#extensions = extensions;
-    const results = (this.#results = new Results(plugins, perform));
+    const library = (this.#library = new Library(setup, (warning) => write(this.#notice, warning)));
+    const batch = (this.#batch = new Batch(library, setup, () => this.#drawSoon()));
+    const results = (this.#results = new Results(plugins, perform, (row) =>
+      this.#undo.offer(`Removed ${nameOfResult(row.result)}.`, library.remove(row)),
+    ));
+    this.#progress = new Progress(library, batch, (entries) =>
+      this.#undo.offer(`Left out ${counted(entries.length, "file")}.`, library.forget(entries)),
+    );
     const picker = html("input", {
       type: "file",
       multiple: true,
       hidden: true,
       change: () => {
-        void this.#add([...(picker.files ?? [])].map((file) => ({ name: file.name, file })));
+        void this.#add([...(picker.files ?? [])].map(uploadOf));
         picker.value = "";
       },
     });
-    const examples = async () =>
-      this.#add((await Promise.all(tunes.map(getTune))).map((file) => ({ name: file.name, file })));
+    const examples = () =>
+      Promise.all(tunes.map(getTune)).then(
+        (files) => this.#add(files.map(uploadOf)),
+        (error) => write(this.#notice, sentenceFor(error)),
+      );
     results.tools.append(
       button("Add files", "plus", () => picker.click()),
       button("CSV", "download", () =>
-        download("tutti.csv", "text/csv", [BYTE_ORDER_MARK, this.#csv.header, ...this.#csv.rows]),
+        download("tutti.csv", "text/csv", [BYTE_ORDER_MARK, ...library.csvOf(results.shown)]),
       ),
       button("JSON", "download", () =>
-        download("tutti.json", "application/json", [JSON.stringify(results.rows.map(({ result }) => result))]),
+        download("tutti.json", "application/json", [JSON.stringify(results.shown.map(({ result }) => result))]),
       ),
       button("Clear", "reset", () => this.#clear()),
     );
-    this.#welcome = html(
-      "section",
-      "dropzone",
-      icon("upload"),
-      html("h2", {}, "Drop music here"),
-      html(
-        "p",
-        {},
-        "MIDI files, recordings, coded tables, or whole folders. They go only to the computer that runs tutti, and are not kept.",
-      ),
-      html(
-        "div",
-        "tools",
-        button("Choose files", undefined, () => picker.click(), "primary"),
-        tunes.length > 0 && button("Try the examples", undefined, examples),
-      ),
+    this.#welcome = welcome(
+      button("Choose files", undefined, () => picker.click(), "primary"),
+      tunes.length > 0 && button("Try the examples", undefined, examples),
     );
-    this.element = html("main", "files", picker, this.#notice, this.#working, this.#welcome, results.element);
-    this.#clear();
+    this.#welcome.hidden = results.element.hidden = true;
+    const parts = [this.#notice, this.#progress.element, this.#welcome, results.element, this.#undo.element];
+    this.element = html("main", "files", picker, ...parts);
+    this.#turn = library.load().then(() => this.#draw());
   }
 
-  /** @param {boolean} shown */
+  /** Call it whenever the address changes. @param {boolean} shown */
   setShown(shown) {
     this.element.hidden = !shown;
-    if (!shown) this.#results.pause();
+    if (shown) this.#results.follow();
+    else this.#results.leave();
   }
 
   /** @param {DataTransfer} transfer */
@@ -98,57 +105,69 @@ export class FilesView {
   /** Adds a file, such as a take that was just played, and shows its piece. @param {File} file */
   async open(file) {
     location.hash = "files";
-    await this.#add([{ name: file.name, file }]);
-    const row = this.#results.rows.findLast(({ result }) => result.file === file.name);
-    if (row) await this.#results.open(row);
+    this.setShown(true);
+    await this.#add([uploadOf(file)], "", true);
+  }
+
+  /** @param {Upload[]} uploads @param {boolean} wanted whether to open the piece even if there are others */
+  #add(uploads, notice = "", wanted = false) {
+    return (this.#turn = this.#turn.then(async () => {
+      const before = new Set(this.#library.entries);
+      const entries = await this.#library.add(uploads);
+      const repeats = entries.filter((entry) => before.has(entry)).length;
+      const repeated = `${counted(repeats, "file")} had been added before.`;
+      write(this.#notice, repeats > 0 && !wanted ? `${repeated} ${notice}` : notice);
+      this.#undo.withdraw();
+      if (!this.element.hidden) this.#results.close();
+      this.#awaited = wanted || this.#library.entries.length === 1 ? entries[0] : undefined;
+      this.#batch.run(entries);
+      this.#draw();
+    }));
   }
 
   #clear() {
-    this.#clearings++;
-    [this.#waiting, this.#csv.rows] = [[], []];
-    this.#results.clear();
-    [this.#welcome.hidden, this.#results.element.hidden] = [false, true];
+    const { entries } = this.#library;
+    this.#batch.stop("");
+    write(this.#notice, "");
+    this.#undo.offer(`Cleared ${counted(entries.length, "file")}.`, this.#library.forget(entries));
+    this.#results.reset();
+    this.#undo.focus();
   }
 
-  /** Classifies a few files at a time, and lists them in their own order. @param {Upload[]} uploads */
-  async #add(uploads, notice = "") {
-    write(this.#notice, notice);
-    this.#results.close();
-    this.#waiting = this.#waiting.concat(uploads);
-    if (!this.#working.hidden) return;
-    [this.#working.hidden, this.#progress.value] = [false, 0];
-    const running = [];
-    for (let done = 1; this.#waiting.length + running.length > 0; done++) {
-      for (const upload of this.#waiting.splice(0, UPLOADS_AT_ONCE - running.length)) {
-        const clearings = this.#clearings;
-        running.push(this.#classify(upload).then((answer) => ({ ...answer, clearings })));
-      }
-      const { rows, csv, clearings } = await running.splice(0, 1)[0];
-      if (this.#clearings !== clearings) continue;
-      this.#csv.rows.push(csv);
-      this.#results.add(rows);
-      [this.#welcome.hidden, this.#results.element.hidden] = [true, false];
-      Object.assign(this.#progress, { max: done + this.#waiting.length + running.length, value: done });
-    }
-    this.#working.hidden = true;
-    this.#results.refresh();
-    if (this.#results.rows.length === 1) await this.#results.open(this.#results.rows[0]);
+  #drawSoon() {
+    if (this.#batch.size === 0) this.#draw();
+    else this.#timer ||= setTimeout(() => this.#draw(), this.#pause);
   }
 
-  /** @param {Upload} upload @returns {Promise<{ rows: Row[], csv: string }>} */
-  async #classify({ name, file }) {
-    try {
-      const answer = await classify(file, name);
-      this.#csv.header = answer.csv_header;
-      const isPiece = (/** @type {Result} */ result) => !result.id && !(result.error && result.summary.length === 0);
-      return {
-        rows: answer.results.map((result) =>
-          isPiece(result) ? { result, open: () => getDrawing(file), recording: file } : { result },
-        ),
-        csv: answer.csv_rows,
-      };
-    } catch (error) {
-      return { rows: [{ result: { file: name, warnings: [], summary: [], error: reasonOf(error) } }], csv: "" };
-    }
+  #draw() {
+    const start = performance.now();
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    const { rows, entries } = this.#library;
+    [this.#welcome.hidden, this.#results.element.hidden] = [rows.length > 0 || this.#batch.size > 0, rows.length === 0];
+    this.#progress.draw();
+    this.#results.show(rows);
+    const awaited = this.#awaited && entries.includes(this.#awaited) ? this.#library.rowsOf(this.#awaited) : [];
+    if (awaited.length > 0) this.#awaited = undefined;
+    if (awaited.length === 1 && !this.element.hidden) this.#results.open(awaited[0]);
+    this.#pause = Math.max(REFRESH, (performance.now() - start) / DRAWING_SHARE);
   }
+}
+
+/** @param {(Element | false)[]} buttons */
+function welcome(...buttons) {
+  return html(
+    "section",
+    "dropzone",
+    icon("upload"),
+    html("h2", {}, "Drop music here"),
+    html("p", {}, "MIDI files, recordings, coded tables, or whole folders."),
+    html("div", "tools", ...buttons),
+    html(
+      "p",
+      "caption",
+      "They go only to the computer that runs tutti. ",
+      `This browser keeps them and their results for ${DAYS_KEPT} days, or until you clear them.`,
+    ),
+  );
 }
