@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
 	"github.com/tutti-midi/tutti/host/testenv"
@@ -75,6 +76,16 @@ OscillatorNode.prototype.start = new Proxy(OscillatorNode.prototype.start,
   { apply: (...call) => (notesPlayed++, Reflect.apply(...call)) });
 `
 
+// visitor uses a page in any browser.
+type visitor interface {
+	testing.TB
+	evaluate(expression string) string
+	press(name string)
+	hold(letters string)
+	release(letters string)
+	pick(paths ...string)
+}
+
 // tab is a page under test. It fails the test on a script's error, a broken policy, or a request to anywhere else.
 type tab struct {
 	testing.TB
@@ -108,6 +119,10 @@ func open(browser context.Context, t testing.TB, address string) tab {
 	})
 	must(chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument,
 		page.AddScriptToEvaluateOnNewDocumentParams{Source: helpers}))
+	if origin, served := strings.CutSuffix(home, "/"); served { // an earlier test may have left results
+		must(chromedp.Call(ctx, storage.ClearDataForOrigin,
+			storage.ClearDataForOriginParams{Origin: origin, StorageTypes: "indexeddb"}))
+	}
 	p := tab{t, ctx}
 	p.do(chromedp.Navigate(address))
 	p.see(`all("main").length`, 1)
@@ -134,6 +149,11 @@ func (p tab) evaluate(expression string) string {
 // see waits until an expression has a value.
 func (p tab) see(expression string, want any) {
 	p.Helper()
+	see(p, expression, want)
+}
+
+func see(p visitor, expression string, want any) {
+	p.Helper()
 	var got string
 	defer func() {
 		p.Helper()
@@ -150,8 +170,13 @@ func (p tab) see(expression string, want any) {
 // press uses the button or link of that name, by keyboard alone.
 func (p tab) press(name string) {
 	p.Helper()
-	p.see(fmt.Sprintf(`(named(%[1]q).focus(), document.activeElement === named(%[1]q))`, name), true)
+	focus(p, name)
 	p.do(chromedp.KeyEvent("\r"))
+}
+
+func focus(p visitor, name string) {
+	p.Helper()
+	see(p, fmt.Sprintf(`(named(%[1]q).focus(), document.activeElement === named(%[1]q))`, name), true)
 }
 
 func (p tab) choose(inputName string) {
@@ -170,6 +195,11 @@ func (p tab) keys(kind input.DispatchKeyEventType, letters string) {
 
 func (p tab) hold(letters string)    { p.keys(input.DispatchKeyEventTypeKeyDown, letters) }
 func (p tab) release(letters string) { p.keys(input.DispatchKeyEventTypeKeyUp, letters) }
+
+// pick chooses files as the dialogue would.
+func (p tab) pick(paths ...string) {
+	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), paths))
+}
 
 func (p tab) drop(paths ...string) {
 	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}

@@ -3,19 +3,16 @@ package web
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
 	"github.com/tutti-midi/tutti/examples"
@@ -23,7 +20,6 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/internal/ports"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
 const headline = `text(".live .giant")`
@@ -62,7 +58,7 @@ func TestPage(t *testing.T) {
 		p.see(`text("[data-output$=motto] .answer") + one(".options select").value`, "sign: hello4")
 	})
 	t.Run("killed plugin", func(t *testing.T) { testKilledPlugin(open(chrome, t, stranger), plugins) })
-	t.Run("files", func(t *testing.T) { testFiles(open(chrome, t, stranger), plugins) })
+	t.Run("files", func(t *testing.T) { testFilesView(chrome, t, bundled, stranger, plugins) })
 	t.Run("microphone", func(t *testing.T) {
 		p := open(chrome, t, listenTo(t, serverOf(fake.Plugin, tuner)))
 		p.choose("Microphone")
@@ -79,14 +75,6 @@ func TestPage(t *testing.T) {
 		p.see(headline+`+location.search`, "#60")
 		_ = cmd.Process.Signal(os.Interrupt)
 		p.see(`text(".live > .notice").includes("connection to tutti is lost")`, true)
-	})
-	t.Run("report", func(t *testing.T) {
-		out := filepath.Join(t.TempDir(), "report.html")
-		if text, err := tutti(t, plugins, "classify", "--plugins", "gallery", "--report", out,
-			collection(t, 120)).CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, text)
-		}
-		testReport(open(chrome, t, "file://"+out))
 	})
 }
 
@@ -230,77 +218,4 @@ func collection(t testing.TB, files int) string {
 	}
 	save(t, folder, awkward, minuet())
 	return folder
-}
-
-func testFiles(p tab, plugins string) {
-	folder, downloads := collection(p, 2), p.TempDir()
-	names := []string{"0000.mid", awkward, "coded.csv", "broken.mid"}
-	p.drop(filepath.Join(folder, names[0]), filepath.Join(folder, names[1]),
-		save(p, folder, names[2], []byte("song,1\n")), save(p, folder, names[3], []byte("words")))
-	p.see(`text("tbody button")`, "0000.mid|"+shown+"|song|broken.mid")
-	p.see(`text("tbody .error").includes("not a MIDI file")`, true)
-	p.press("Total")
-	p.see(`text("tbody button")`, "song|0000.mid|"+shown+"|broken.mid")
-	p.press("Total")
-	p.see(`text("tbody button")`, shown+"|0000.mid|song|broken.mid")
-
-	must(chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
-		Behavior: "allow", DownloadPath: downloads,
-	}))
-	download := func(button, name string) (data []byte) {
-		p.press(button)
-		eventually(p, name, func() bool {
-			data, _ = os.ReadFile(filepath.Join(downloads, name))
-			return len(data) > 0
-		})
-		return data
-	}
-	classify := tutti(p, plugins, append([]string{"classify", "--plugins", "gallery", "--format", "csv"}, names...)...)
-	classify.Dir = folder
-	want, _ := classify.Output() // one file is broken
-	if got := download("CSV", "tutti.csv"); string(got) != command.ByteOrderMark+string(want) {
-		p.Errorf("downloaded\n%s\nwant\n%s", got, want)
-	}
-	var results []struct{ File string }
-	if err := json.Unmarshal(download("JSON", "tutti.json"), &results); err != nil || len(results) != 4 ||
-		results[1].File != awkward {
-		p.Errorf("downloaded %v: %v", results, err)
-	}
-
-	testPiece(p)
-	p.press("Play live")
-	p.see(headline+`.startsWith("#")`, true)
-	p.press("Files")
-	p.press("All results")
-	p.press("Clear")
-	p.drop(folder)
-	p.see(`text(".files .heading h2")`, "3 results, 1 with errors")
-
-	p.drop(save(p, folder, "all.zip", []byte("PK")))
-	p.see(`text(".files .heading h2")`, "4 results, 2 with errors")
-	_ = os.Remove(filepath.Join(downloads, "tutti.csv"))
-	if got := download("CSV", "tutti.csv"); !regexp.MustCompile(`\nall.zip,.*unpack it`).Match(got) {
-		p.Errorf("no row for the refused upload in\n%s", got)
-	}
-}
-
-// testPiece opens the minuet from the table and plays it.
-func testPiece(p tab) {
-	p.press(shown)
-	p.see(`text(".piece .heading h2").split("/").pop() + document.title.includes("hacked")`, shown+"false")
-	p.see(`painted(".lane canvas") > 5 && painted(".lane canvas") === all(".lane").length`, true)
-	p.see(`all(".piece [data-output$=total]").length + "," + all(".piece [data-output$=guess]").length`, "1,0")
-	p.press("Play")
-	p.see(`notesPlayed > 0 && all(".piece [data-output$=guess]").length`, 1)
-	p.press("Pause")
-}
-
-func testReport(p tab) {
-	p.see(`text(".pager > span")`, "1–50 of 120")
-	p.see(`all("[data-output$=level] .spread i").length > 0 && all("[data-output$=spot] .scatter").length`, 120)
-	p.press("Next page")
-	p.see(`text(".pager > span")`, "51–100 of 120")
-	p.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), "IMG SRC=X ONERROR [31m.mid"))
-	p.see(`text("tbody button")`, shown)
-	testPiece(p)
 }

@@ -157,8 +157,9 @@ export class Results {
     const count = part + counted(this.#rows.length, "result");
     write(this.#title, failed ? `${count}, ${failed} with errors` : count);
     fill(this.#choices, ...chosen.map((column) => this.#choiceButton(column)));
-    this.#overview.hidden = rows.length - failed < 2;
-    const moment = collection(rows.map(({ result }) => result));
+    const answered = rows.map(({ result }) => result).filter(({ summary }) => summary.length > 0);
+    this.#overview.hidden = answered.length < 2;
+    const moment = collection(answered);
     for (const card of this.#cards) card.draw(moment);
   }
 

@@ -3,8 +3,6 @@
 export const DAYS_KEPT = 7;
 const MOST_RESULT_BYTES = 64 << 20;
 const MOST_FILE_BYTES = 256 << 20;
-/** Files are copied a few to a transaction, since a reload undoes the one under way. */
-const FILES_AT_ONCE = 32;
 const IDS_A_MILLISECOND = 1000;
 
 let lastId = 0;
@@ -99,15 +97,10 @@ export class Store {
 
   /** @param {Entry[]} entries */
   saveFiles(entries) {
-    const fitting = [];
     for (const { id, file } of entries) {
       const fits = file && this.#files.claim(id, file.size);
-      if (fits) fitting.push({ id, file });
-    }
-    for (let i = 0; i < fitting.length; i += FILES_AT_ONCE) {
-      const some = fitting.slice(i, i + FILES_AT_ONCE);
-      // A file that was not kept is asked for when it is needed.
-      this.#write("files", (table) => some.forEach((record) => table.put(record))).catch(() => {});
+      // Each has its own transaction, which fails if the file is gone. The page asks for it when it is needed.
+      if (fits) this.#write("files", (table) => table.put({ id, file })).catch(() => {});
     }
   }
 
