@@ -16,7 +16,8 @@ func reload(p visitor) {
 	p.evaluate(`(window.stale = true, location.protocol === "file:" ? location.reload() :
 		indexedDB.open("tutti").onsuccess = ({ target }) =>
 			(target.result.transaction(["entries", "files"], "readwrite").oncomplete = () => location.reload()))`)
-	see(p, `!window.stale && all("main").length`, 1)
+	// Until it has painted, a page gets no input.
+	see(p, `!window.stale && all("main").length && performance.getEntriesByName("first-contentful-paint").length`, 1)
 }
 
 // filter types a text into the filter, and waits until the address has it.
@@ -30,8 +31,8 @@ func filter(p visitor, text string) {
 // chooseIn chooses a value in an output's column.
 func chooseIn(p visitor, output, value string) {
 	p.Helper()
-	see(p, fmt.Sprintf(`((list) => (list.value = %q, list.selectedIndex >= 0 && list.dispatchEvent(new Event("change"))))
-		(one("select[name$='.%s']"))`, value, output), true)
+	see(p, fmt.Sprintf(`((list) => (list.value = %q,
+		list.selectedIndex >= 0 && list.dispatchEvent(new Event("change"))))(one("select[name$='.%s']"))`, value, output), true)
 }
 
 // reportOn runs tutti classify, and returns the address of its report.

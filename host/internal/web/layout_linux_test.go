@@ -22,13 +22,15 @@ const flaws = `(() => {
         const { overflowX, clipPath } = getComputedStyle(around), edge = around.getBoundingClientRect();
         if (clipPath !== "none") continue next;
         if (overflowX === "visible" && around !== document.body) continue;
-        const fits = box.left >= edge.left && box.right <= edge.right && box.top >= edge.top && box.bottom <= edge.bottom;
+        const fits =
+          box.left >= edge.left && box.right <= edge.right && box.top >= edge.top && box.bottom <= edge.bottom;
         scrolls ||= overflowX === "auto";
         seen &&= fits;
         if (!fits && !scrolls) found.push("cut: " + data);
       }
       if (!seen) continue;
-      const under = boxes.find((o) => o.left < box.right && box.left < o.right && o.top < box.bottom && box.top < o.bottom);
+      const under = boxes.find((o) =>
+        o.left < box.right && box.left < o.right && o.top < box.bottom && box.top < o.bottom);
       if (under) found.push(data + " over " + under.data);
       boxes.push(box);
     }

@@ -297,3 +297,16 @@ func TestPortsNameTheKeyboardToStartWith(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoppingServerBlamesNoFile(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	for range 20 { // it may or may not have taken the upload by then
+		answer := httptest.NewRecorder()
+		serverOf(fake.Plugin).handler().ServeHTTP(answer, httptest.NewRequestWithContext(ctx,
+			"POST", "http://localhost/api/classify?name=a.mid&format=json", bytes.NewReader(minuet())))
+		if answer.Code != http.StatusServiceUnavailable || strings.Contains(answer.Body.String(), "results") {
+			t.Fatalf("%d: %s", answer.Code, answer.Body)
+		}
+	}
+}

@@ -79,7 +79,8 @@ func (s *server) classifyInBoth(w http.ResponseWriter, r *http.Request, run repo
 	if refused == stopping {
 		refuse(w, refused.status, refused.reason)
 	} else if refused != nil {
-		both.send(w, refused.status, refused.reason, []report.Result{{File: nameOf(r), Err: errors.New(refused.reason)}})
+		results := []report.Result{{File: nameOf(r), Err: errors.New(refused.reason)}}
+		both.send(w, refused.status, refused.reason, results)
 	}
 }
 
