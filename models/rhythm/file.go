@@ -19,7 +19,7 @@ type FileSession struct {
 	// Grid is what the file states. The caller adds each tempo and time signature when its time comes.
 	Grid music.Grid
 
-	model   *Model
+	branch  *branch
 	sink    Sink
 	grouper inputs.Grouper
 	given   []decode.Beat
@@ -33,7 +33,9 @@ type FileSession struct {
 }
 
 // NewFileSession returns a session at the start of a file. The sink may be nil if only the summary is wanted.
-func (m *Model) NewFileSession(sink Sink) *FileSession { return &FileSession{model: m, sink: sink} }
+func (m *Model) NewFileSession(sink Sink) *FileSession {
+	return &FileSession{branch: m.midi, sink: sink}
+}
 
 // Add implements Session.
 func (s *FileSession) Add(event *music.Event) {
@@ -45,6 +47,13 @@ func (s *FileSession) Add(event *music.Event) {
 		}
 		s.analyse(end)
 	}
+}
+
+func (s *FileSession) addOnset(onset *inputs.Onset, _ float64) {
+	if len(s.grouper.Onsets) >= passageOnsets || onset.Time > s.start+passageSeconds {
+		s.analyse(onset.Time)
+	}
+	s.grouper.Onsets = append(s.grouper.Onsets, *onset)
 }
 
 // AddBeat implements Session.
@@ -74,7 +83,7 @@ func (s *FileSession) analyse(end float64) {
 		p := passage{
 			onsets: onsets, end: end, grid: &s.Grid, given: s.given, everyBeat: s.sink != nil,
 		}
-		a := s.model.analyse(&p)
+		a := s.branch.analyse(&p)
 		s.totals.onsets += len(onsets)
 		if len(a.sample) > 0 {
 			s.remark = cmp.Or(s.remark, a.remark)

@@ -30,10 +30,12 @@ type LiveSession struct {
 }
 
 // NewLiveSession returns a session at the start of live play.
-func (m *Model) NewLiveSession(sink Sink) *LiveSession {
-	mode := &m.meta.Decoder.Live
+func (m *Model) NewLiveSession(sink Sink) *LiveSession { return m.midi.newLiveSession(sink) }
+
+func (b *branch) newLiveSession(sink Sink) *LiveSession {
+	mode := &b.Decoder.Live
 	return &LiveSession{
-		sink: sink, mode: mode, network: network.New(m.weights.Share(), m.meta.Shape), filter: mode.NewFilter(),
+		sink: sink, mode: mode, network: network.New(b.weights.Share(), b.Shape), filter: mode.NewFilter(),
 		givenAt: math.Inf(-1),
 	}
 }
@@ -43,6 +45,12 @@ func (s *LiveSession) Add(event *music.Event) {
 	s.Advance(event.Time)
 	s.grouper.Add(event)
 	s.takeOnset(event.Time)
+}
+
+func (s *LiveSession) addOnset(onset *inputs.Onset, now float64) {
+	s.Advance(now)
+	s.grouper.Onsets = append(s.grouper.Onsets, *onset)
+	s.takeOnset(now)
 }
 
 // AddBeat implements Session.

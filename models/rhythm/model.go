@@ -1,9 +1,10 @@
-// Package rhythm finds the beats, the bars, the tempo and the metre of MIDI, in files and live.
+// Package rhythm finds the beats, the bars, the tempo and the metre of MIDI and audio, in files and live.
 //
 // A recurrent network gives each onset's place in the beat and in the bar, and a decoder finds the beats that agree
 // best with those and with the onsets' times.
 //
-// Start with [Load], and [Model.NewFileSession] or [Model.NewLiveSession]. README.md is the model's card.
+// Start with [Load], and [Model.NewFileSession], [Model.NewLiveSession] or [Model.NewAudioSession]. README.md is the
+// model's card.
 package rhythm
 
 import (
@@ -31,18 +32,35 @@ const (
 	BeatOutput  = "beat"
 )
 
-// Metadata is what a weights file holds beside the network's weights.
+// Metadata is what a weights file holds beside the networks' weights.
 type Metadata struct {
 	Shape   network.Shape     `json:"shape"`
 	Decoder decode.Parameters `json:"decoder"`
+	Audio   *Metadata         `json:"audio,omitempty"` // the same for audio, if the model hears it
 }
 
-// A Model is a trained network with its decoder. It is safe for concurrent use.
+// A Model is a trained network with its decoder for MIDI, and perhaps another for audio. It is safe for concurrent use.
 type Model struct {
-	Version  string // names the weights
+	Version     string // names the weights
+	midi, audio *branch
+}
+
+// A branch is the network and the decoder for one medium.
+type branch struct {
+	*Metadata
 	weights  *nn.Params
-	meta     Metadata
 	networks sync.Pool // of those that files have finished with, for the sake of their memory
+}
+
+func newBranch(weights *nn.Params, meta *Metadata, audio bool) (*branch, error) {
+	s := meta.Shape
+	if min(s.Embedding, s.Forward, s.Mixer, s.Backward) < 1 || s.Audio != audio || !meta.Decoder.Valid() {
+		return nil, errors.New("the model's shape or its decoder's constants are out of range")
+	}
+	b := &branch{Metadata: meta, weights: weights}
+	network.New(weights, s)
+	b.networks.New = func() any { return network.New(weights.Share(), s) }
+	return b, weights.Err()
 }
 
 // Load reads a weights file or, if the path is empty, the bundled model.
@@ -55,21 +73,22 @@ func Bundled() []byte { return slices.Clone(embedded) }
 func Decode(data []byte) (*Model, error) { return load("", data) }
 
 func load(path string, data []byte) (*Model, error) {
-	var m Model
-	weights, err := nn.Load(path, data, Kind, &m.meta)
+	var meta Metadata
+	weights, err := nn.Load(path, data, Kind, &meta)
 	if err != nil {
 		return nil, err
 	}
-	if s := m.meta.Shape; min(s.Embedding, s.Forward, s.Mixer, s.Backward) < 1 || !m.meta.Decoder.Valid() {
-		return nil, errors.New("the model's shape or its decoder's constants are out of range")
+	m := &Model{Version: weights.Version}
+	if m.midi, err = newBranch(weights.Params, &meta, false); err == nil && meta.Audio != nil {
+		m.audio, err = newBranch(weights.Params, meta.Audio, true)
 	}
-	m.Version, m.weights = weights.Version, weights.Params
-	network.New(m.weights, m.meta.Shape)
-	m.networks.New = func() any { return network.New(m.weights.Share(), m.meta.Shape) }
-	return &m, m.weights.Err()
+	return m, err
 }
 
-// A Session takes one piece, in time order, and passes its answers to a Sink.
+// MIDI returns the weights, and the metadata for MIDI, from which training for audio starts.
+func (m *Model) MIDI() (*nn.Params, Metadata) { return m.midi.weights, *m.midi.Metadata }
+
+// A Session takes one piece of MIDI, in time order, and passes its answers to a Sink.
 type Session interface {
 	// Add takes an event.
 	Add(event *music.Event)

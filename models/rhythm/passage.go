@@ -34,9 +34,9 @@ type analysis struct {
 
 // analyse takes the beats from outside if there are any, else from the grid if the notes follow it, else from the
 // notes.
-func (m *Model) analyse(p *passage) analysis {
-	p.network, p.parameters = m.networks.Get().(*network.Network), &m.meta.Decoder
-	defer m.networks.Put(p.network)
+func (b *branch) analyse(p *passage) analysis {
+	p.network, p.parameters = b.networks.Get().(*network.Network), &b.Decoder
+	defer b.networks.Put(p.network)
 	switch {
 	case len(p.given) > 0:
 		return p.followGiven()

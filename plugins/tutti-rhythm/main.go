@@ -9,8 +9,8 @@ import (
 var plugin = rhythmplugin.Plugin
 
 type verbs struct {
-	Train trainVerb `cmd:"" help:"Train a model on MIDI files whose beats are known."`
-	Eval  evalVerb  `cmd:"" help:"Score a model on MIDI files whose beats are known."`
+	Train trainVerb `cmd:"" help:"Train a model on MIDI files or recordings whose beats are known."`
+	Eval  evalVerb  `cmd:"" help:"Score a model on MIDI files or recordings whose beats are known."`
 }
 
 func main() { command.Serve(plugin, &verbs{}) }

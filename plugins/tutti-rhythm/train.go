@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 
+	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
+	"github.com/tutti-midi/tutti/models/rhythm"
 	"github.com/tutti-midi/tutti/models/rhythm/train"
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
 )
@@ -13,6 +16,11 @@ type trainVerb struct {
 	cli.TrainFlags
 	More  []string  `arg:"" optional:"" help:"Further data sets."`
 	Steps cli.Count `default:"14000" help:"Steps of training, of about 2,300 onsets each."`
+
+	Audio      bool      `help:"Train the network for audio, on recordings and on MIDI that fluidsynth renders."`
+	From       string    `placeholder:"FILE" help:"With --audio, take the network for MIDI from this model, not the bundled one."`
+	Passages   cli.Count `default:"1400" help:"With --audio, how many passages of MIDI to render."`
+	SoundFonts []string  `name:"soundfont" sep:"none" placeholder:"FILE" help:"With --audio, render with these sounds, not Debian's. Can be repeated."`
 }
 
 func (*trainVerb) Help() string {
@@ -22,24 +30,56 @@ without one is labelled by its own tempos and time signatures.
 Examples:
 
   tutti rhythm train songs scores --out my.weights
+  tutti rhythm train songs recordings --audio --from my.weights --out both.weights
   tutti classify --set rhythm.model=my.weights song.mid`
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
 	paths := append([]string{v.Data}, v.More...)
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
-		var items []*dataset.Item
+		var midi, sounds []*dataset.Item
 		for _, path := range paths {
 			set, err := dataset.Open(path)
 			if err != nil {
 				return nil, err
 			}
-			items = append(items, dataset.Filter(set.Items, train.Reads)...)
+			for _, item := range dataset.Filter(set.Items, train.Reads) {
+				if train.IsRecording(item) {
+					sounds = append(sounds, item)
+				} else {
+					midi = append(midi, item)
+				}
+			}
 		}
-		pieces, err := train.ReadPieces(ctx, m, items)
+		if len(sounds) > 0 && !v.Audio {
+			return nil, command.Hint(command.Usage("%s is a recording", sounds[0].Path), "add --audio to train on sound")
+		}
+		pieces, err := train.ReadPieces(ctx, m, midi)
 		if err != nil {
 			return nil, err
 		}
-		return train.Config{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}.Train(ctx, m, pieces)
+		config := train.Config{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
+		if v.Audio {
+			return v.trainAudio(ctx, m, config, pieces, sounds)
+		}
+		return config.Train(ctx, m, pieces)
 	}, paths...)
+}
+
+func (v *trainVerb) trainAudio(
+	ctx context.Context, m monitor.Monitor, config train.Config, pieces []*train.Piece, sounds []*dataset.Item,
+) ([]byte, error) {
+	base, err := rhythm.Load(v.From)
+	if err != nil {
+		return nil, err
+	}
+	recordings, err := train.ReadRecordings(ctx, m, sounds)
+	if err != nil {
+		return nil, err
+	}
+	c := train.AudioConfig{Config: config, Base: base, SoundFonts: v.SoundFonts, Passages: int(v.Passages)}
+	if len(c.SoundFonts) == 0 {
+		c.SoundFonts = render.DebianSoundFonts
+	}
+	return c.Train(ctx, m, pieces, recordings)
 }

@@ -20,8 +20,9 @@ type passage struct {
 	notes   []music.Note
 	pedal   []music.Event
 	beats   []label
-	written []float64 // after jitter, each note's time before it, by the note's Track
-	free    bool      // it has no pulse
+	written []float64      // after jitter, each note's time before it, by the note's Track
+	sounds  []inputs.Sound // of audio, by each note's Track
+	free    bool           // it has no pulse
 
 	knowsMetre bool // the beats say whether they are compound
 }
@@ -45,13 +46,20 @@ func (p *Piece) cut(first, onsets int) *passage {
 	pedalAt := func(time float64) int {
 		return sort.Search(len(p.pedal), func(i int) bool { return p.pedal[i].Time >= time })
 	}
-	return &passage{
-		knowsMetre: p.knowsMetre(),
+	s := &passage{
+		knowsMetre: p.knowsMetre(), free: p.free,
 
 		notes: slices.Clone(p.notes[first:end]),
 		pedal: slices.Clone(p.pedal[pedalAt(from):pedalAt(until)]),
 		beats: slices.Clone(p.beats[max(beatAt(p.beats, from+0.05), 0):min(beatAt(p.beats, until)+2, len(p.beats))]),
 	}
+	if p.sounds != nil {
+		s.sounds = slices.Clone(p.sounds[first:end])
+		for i := range s.notes {
+			s.notes[i].Track = uint16(i)
+		}
+	}
+	return s
 }
 
 // draw cuts a random passage and augments it.
@@ -64,6 +72,10 @@ func (p *Piece) draw(onsets int, rng *rand.Rand) *passage {
 		}
 	}
 	s := p.cut(first, onsets)
+	if s.sounds != nil {
+		s.varySound(rng)
+		return s
+	}
 	if !p.performed() && p.listed && rng.Float64() < 0.14 {
 		s.makeTriple(3 + rng.IntN(2))
 	}
@@ -242,7 +254,7 @@ func (s *passage) changeTempo(rng *rand.Rand) {
 // unmeasure puts a passage in free time: its gaps are scaled at random, or drawn afresh. The notes' ends and the pedal
 // follow, so that only the timing tells free time from a pulse. Some passages become one line, or get random pitches.
 func (s *passage) unmeasure(rng *rand.Rand) {
-	if line := augment.MelodyOnly(music.Events(s.notes, nil), 1, 2); len(line) > 1 && rng.IntN(3) == 0 {
+	if line := augment.MelodyOnly(music.Events(s.notes, nil), 1, 2); len(line) > 1 && s.sounds == nil && rng.IntN(3) == 0 {
 		s.notes, s.pedal = line, nil
 	}
 	var onset music.Onset
@@ -272,6 +284,13 @@ func (s *passage) unmeasure(rng *rand.Rand) {
 }
 
 func (s *passage) onsets() []inputs.Onset {
+	if s.sounds != nil {
+		onsets := make([]inputs.Onset, len(s.notes))
+		for i, n := range s.notes {
+			onsets[i] = inputs.Onset{Time: n.Start, First: n.Start, Sound: &s.sounds[n.Track]}
+		}
+		return onsets
+	}
 	grouper := inputs.Grouper{Onsets: make([]inputs.Onset, 0, min(len(s.notes), 2*passageOnsets))}
 	events := music.Events(s.notes, s.pedal)
 	for i := range events {

@@ -12,18 +12,25 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/rhythm/internal/inputs"
 )
 
 const beatsSuffix = ".beats.txt"
 
 // A Piece is music with its true beats.
 type Piece struct {
-	Item   *dataset.Item
-	notes  []music.Note
-	pedal  []music.Event
-	grid   *music.Grid
-	beats  []label
-	listed bool // the beats come from a list beside the file, and not from its grid
+	Item     *dataset.Item
+	notes    []music.Note
+	pedal    []music.Event
+	grid     *music.Grid
+	beats    []label
+	listed   bool // the beats come from a list beside the file, and not from its grid
+	programs [16]uint8
+
+	// A piece of audio has a sound for each of its notes, which stand for its onsets.
+	sounds  []inputs.Sound
+	free    bool // it has no pulse
+	divided bool // its beats say whether they are compound
 }
 
 // A label is a true beat. Position and beats are 0 if they are not known.
@@ -40,7 +47,7 @@ func (p *Piece) performed() bool { return p.Item.Get("kind") == "performance" }
 
 // knowsMetre reports whether the beats say if they are compound. A list of beats does not, but a band's file that has
 // no true grid is taken to be in a simple metre.
-func (p *Piece) knowsMetre() bool { return !p.listed || p.Item.Get("grid") != "" }
+func (p *Piece) knowsMetre() bool { return !p.listed || p.divided || p.Item.Get("grid") != "" }
 
 // ReadPieces reads the items that have beats: in a list beside the file, or else in its own grid, if it is a score
 // whose bar lines can be trusted.
@@ -52,6 +59,9 @@ func ReadPieces(ctx context.Context, m monitor.Monitor, items []*dataset.Item) (
 func readPiece(item *dataset.Item, file *midifile.File) (*Piece, error) {
 	p := &Piece{Item: item, notes: file.Notes, grid: &file.Grid, listed: item.HasSide(beatsSuffix)}
 	for _, e := range file.Controls {
+		if e.Kind == music.Program {
+			p.programs[e.Channel&15] = e.Number
+		}
 		if e.Kind == music.Control && e.Number == music.Sustain {
 			down := e.Value >= music.PedalDown
 			if last := len(p.pedal) - 1; last < 0 || down != (p.pedal[last].Value >= music.PedalDown) {
@@ -65,11 +75,8 @@ func readPiece(item *dataset.Item, file *midifile.File) (*Piece, error) {
 		}
 		return p, nil
 	}
-	text, err := item.Side(beatsSuffix)
-	if err != nil {
-		return nil, err
-	}
-	if p.beats, err = parseBeats(text); err != nil {
+	var err error
+	if p.beats, err = readBeats(item); err != nil {
 		return nil, err
 	}
 	if item.Get("grid") == "true" {
@@ -78,6 +85,14 @@ func readPiece(item *dataset.Item, file *midifile.File) (*Piece, error) {
 		}
 	}
 	return p, nil
+}
+
+func readBeats(item *dataset.Item) ([]label, error) {
+	text, err := item.Side(beatsSuffix)
+	if err != nil {
+		return nil, err
+	}
+	return parseBeats(text)
 }
 
 func isCompound(m music.Metre) bool {

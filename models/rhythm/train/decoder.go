@@ -61,6 +61,9 @@ func (t *trial) decode(mode *decode.Mode) ([]decode.Beat, *decode.Summary) {
 	filter := mode.NewFilter()
 	for i := range t.activations {
 		now := t.onsets[i].First + music.ChordSeconds
+		if t.sounds != nil {
+			now = t.onsets[i].Time + inputs.Latency
+		}
 		for filter.Due() <= now {
 			beats = append(beats, filter.Next())
 		}
@@ -107,15 +110,12 @@ type fitter struct {
 
 func (f *fitter) count(passages float64) int { return int(math.Ceil(f.size * passages)) }
 
-func (f *fitter) fit(ctx context.Context) (p decode.Parameters, err error) {
+func (f *fitter) fitModes(ctx context.Context) (p decode.Parameters, err error) {
 	if p.File, err = f.fitMode(ctx, false); err != nil {
 		return p, err
 	}
-	if p.Live, err = f.fitMode(ctx, true); err != nil {
-		return p, err
-	}
-	p.Reading, p.Grid = f.fitGrid()
-	return p, ctx.Err()
+	p.Live, err = f.fitMode(ctx, true)
+	return p, err
 }
 
 // fitMode climbs the sum of the F-measures of beats and downbeats on the split train, by coordinate ascent. The
@@ -125,6 +125,9 @@ func (f *fitter) fitMode(ctx context.Context, live bool) (decode.Mode, error) {
 	trials := make([]*trial, f.count(220))
 	for i := range trials {
 		piece := f.train.piece(f.rng)
+		for piece.free {
+			piece = f.train.piece(f.rng)
+		}
 		s := piece.draw(onsets, f.rng)
 		if piece.listed && i%3 > 0 {
 			s = piece.cut(f.rng.IntN(max(len(piece.notes)-3*onsets, 1)), onsets)

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/tutti-midi/tutti/host/engine"
-	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
@@ -32,6 +31,7 @@ const (
 type Evaluation struct {
 	Item *dataset.Item
 	scores
+	free                   bool // it is not music, so only whether it got any beat counts
 	abstained              bool
 	tempoRight             bool // within 4% of the median tempo
 	metreKnown, metreRight bool
@@ -42,21 +42,17 @@ type Evaluation struct {
 func Evaluate(
 	ctx context.Context, m monitor.Monitor, e *engine.Engine, items []*dataset.Item, condition Condition,
 ) ([]*Evaluation, error) {
-	all, err := dataset.MapMIDI(ctx, m, items, func(item *dataset.Item, file *midifile.File) (*Evaluation, error) {
-		piece, err := readPiece(item, file)
-		if err != nil || len(piece.beats) < 2 {
+	options := engine.Options{Timeline: true, AsLive: condition == Live}
+	all, err := dataset.Map(ctx, m, items, func(item *dataset.Item) (*Evaluation, error) {
+		truth, input, err := readInput(item, condition)
+		if err != nil || truth == nil {
 			return nil, err
 		}
-		grid := piece.grid
-		if condition != WithGrid {
-			grid = nil
-		}
-		report, err := e.Classify(ctx, engine.MIDI(file.Events(), grid),
-			engine.Options{Timeline: true, AsLive: condition == Live})
+		report, err := e.Classify(ctx, input, options)
 		if err != nil {
 			return nil, err
 		}
-		return evaluate(piece, report), nil
+		return evaluate(truth, report), nil
 	})
 	all = slices.DeleteFunc(all, func(e *Evaluation) bool { return e == nil })
 	if err == nil && len(all) == 0 {
@@ -65,12 +61,41 @@ func Evaluate(
 	return all, err
 }
 
+// readInput returns an item's true beats, or nil if they are not known, and the item as the engine takes it.
+func readInput(item *dataset.Item, condition Condition) (truth *Piece, input engine.Piece, err error) {
+	if IsRecording(item) {
+		if !item.HasSide(beatsSuffix) && !notMusic(item) {
+			return nil, input, nil
+		}
+		r, err := readRecording(item)
+		if err != nil || len(r.beats) < 2 && !notMusic(item) {
+			return nil, input, err
+		}
+		return &Piece{Item: item, beats: r.beats, listed: true, free: len(r.beats) < 2}, engine.Samples(r.samples), nil
+	}
+	file, err := item.MIDI()
+	if err != nil {
+		return nil, input, err
+	}
+	if truth, err = readPiece(item, file); err != nil || len(truth.beats) < 2 {
+		return nil, input, err
+	}
+	grid := truth.grid
+	if condition != WithGrid {
+		grid = nil
+	}
+	return truth, engine.MIDI(file.Events(), grid), nil
+}
+
 func evaluate(piece *Piece, report *engine.Report) *Evaluation {
 	var found []label
 	for _, p := range report.Timeline {
 		if p.Output == rhythm.BeatOutput && p.Abstain == "" {
 			found = append(found, label{time: p.Time, position: int(p.Value)})
 		}
+	}
+	if piece.free {
+		return &Evaluation{Item: piece.Item, free: true, abstained: len(found) == 0}
 	}
 	truth := piece.beats
 	if !piece.listed {
@@ -141,14 +166,18 @@ func addRow(table *metrics.Table, name string, evaluations []*Evaluation) {
 	var calibration metrics.Calibration
 	abstained := 0
 	for _, e := range evaluations {
+		if e.abstained {
+			abstained++
+		}
+		if e.free {
+			continue
+		}
 		total.add(e.scores)
 		tempo.Count(e.tempoRight, 1)
 		if e.metreKnown {
 			metre.Count(e.metreRight, 1)
 		}
-		if e.abstained {
-			abstained++
-		} else if e.metreKnown {
+		if e.metreKnown && !e.abstained {
 			calibration.Add(e.confidence, e.metreRight)
 		}
 	}

@@ -33,7 +33,7 @@ const (
 	fullFitSteps  = 2000 // a shorter training fits the decoder on fewer passages
 )
 
-var shape = network.Shape{Embedding: 64, Forward: 64, Mixer: 48, Backward: 64}
+var midiShape = network.Shape{Embedding: 64, Forward: 64, Mixer: 48, Backward: 64}
 
 // ErrNoPieces is the error of training without pieces that have beats, in both the splits train and valid.
 var ErrNoPieces = errors.New("training needs pieces with beats in the splits train and valid")
@@ -42,46 +42,43 @@ var ErrNoPieces = errors.New("training needs pieces with beats in the splits tra
 // and valid serve only to keep scores of the same works out of training.
 func (c Config) Train(ctx context.Context, m monitor.Monitor, pieces []*Piece) ([]byte, error) {
 	pieces = withoutHeldOutWorks(pieces)
-	train, valid := newSampler(pieces, dataset.Train), newSampler(pieces, dataset.Valid)
+	train := newSampler(pieces, dataset.Train, (*Piece).sourceShare)
+	valid := newSampler(pieces, dataset.Valid, (*Piece).sourceShare)
 	if len(train.pieces) == 0 || len(valid.pieces) == 0 {
 		return nil, ErrNoPieces
 	}
-	params, err := c.trainNetwork(ctx, m, train, valid)
+	params := nn.NewParams(c.Seed)
+	network.New(params, midiShape)
+	params, err := c.trainNetwork(ctx, m, params, midiShape, train, valid)
 	if err != nil {
 		return nil, err
 	}
-	// The decoder is fitted to the weights as they are stored, in half precision.
-	stored, err := nn.Encode(params, nn.Header{Kind: rhythm.Kind, Half: true})
+	f := c.newFitter(m, params, midiShape, train, valid)
+	decoder, err := f.fitModes(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rounded, err := nn.Decode(stored, rhythm.Kind, nil)
-	if err != nil {
-		return nil, err
+	decoder.Reading, decoder.Grid = f.fitGrid()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	return c.fitDecoder(ctx, m, rounded.Params, train, valid)
-}
-
-func (c Config) fitDecoder(
-	ctx context.Context, m monitor.Monitor, p *nn.Params, train, valid *sampler,
-) ([]byte, error) {
-	f := fitter{
-		net: network.New(p.Share(), shape), train: train, valid: valid, monitor: m,
-		rng: rand.New(rand.NewPCG(c.Seed, 2)), size: min(float64(c.Steps)/fullFitSteps, 1),
-	}
-	decoder, err := f.fit(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return nn.Encode(p, nn.Header{
+	return nn.Encode(params, nn.Header{
 		Kind: rhythm.Kind, Features: []features.ID{features.Events}, Half: true,
-		Meta: rhythm.Metadata{Shape: shape, Decoder: decoder},
+		Meta: rhythm.Metadata{Shape: midiShape, Decoder: decoder},
 	})
 }
 
-func (c Config) trainNetwork(ctx context.Context, m monitor.Monitor, train, valid *sampler) (*nn.Params, error) {
-	params := nn.NewParams(c.Seed)
-	network.New(params, shape)
+func (c Config) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, train, valid *sampler) *fitter {
+	return &fitter{
+		net: network.New(p.Share(), shape), train: train, valid: valid, monitor: m,
+		rng: rand.New(rand.NewPCG(c.Seed, 2)), size: min(float64(c.Steps)/fullFitSteps, 1),
+	}
+}
+
+// trainNetwork returns the weights as they will be stored, in half precision, for the decoder to be fitted to.
+func (c Config) trainNetwork(
+	ctx context.Context, m monitor.Monitor, params *nn.Params, shape network.Shape, train, valid *sampler,
+) (*nn.Params, error) {
 	rng := rand.New(rand.NewPCG(c.Seed, 1))
 	var held [][]network.Example
 	for range 24 {
@@ -109,8 +106,18 @@ func (c Config) trainNetwork(ctx context.Context, m monitor.Monitor, train, vali
 			return total / onsets
 		},
 	}
-	_, err := trainer.Train(ctx, params)
-	return params, err
+	if _, err := trainer.Train(ctx, params); err != nil {
+		return nil, err
+	}
+	stored, err := nn.Encode(params, nn.Header{Kind: rhythm.Kind, Half: true})
+	if err != nil {
+		return nil, err
+	}
+	rounded, err := nn.Decode(stored, rhythm.Kind, nil)
+	if err != nil {
+		return nil, err
+	}
+	return rounded.Params, nil
 }
 
 // A sampler draws pieces so that each source has a share of its own, however many files it has. Within a source, a
@@ -120,7 +127,7 @@ type sampler struct {
 	cumulative []float64
 }
 
-func newSampler(pieces []*Piece, split string) *sampler {
+func newSampler(pieces []*Piece, split string, share func(*Piece) float64) *sampler {
 	s := &sampler{pieces: slices.DeleteFunc(slices.Clone(pieces), func(p *Piece) bool { return p.Item.Split != split })}
 	size := func(p *Piece) float64 { return math.Sqrt(float64(len(p.beats))) }
 	group := func(p *Piece) string { return fmt.Sprint(p.source(), p.listed, p.Item.Get("kind")) }
@@ -131,7 +138,7 @@ func newSampler(pieces []*Piece, split string) *sampler {
 	}
 	total := 0.0
 	for _, p := range s.pieces {
-		total += p.sourceShare() * min(counts[group(p)]/10, 1) * size(p) / sizes[group(p)]
+		total += share(p) * min(counts[group(p)]/10, 1) * size(p) / sizes[group(p)]
 		s.cumulative = append(s.cumulative, total)
 	}
 	return s

@@ -59,3 +59,20 @@ func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	}
 	return nil
 }
+
+func newAudioListener(model *rhythm.Model, options sdk.Session) sdk.Listener {
+	var f formatter
+	var sink rhythm.Sink
+	if options.Timeline {
+		sink = &f
+	}
+	session := model.NewAudioSession(sink, options.Live)
+	return sdk.ListenerFunc(func(frame *sdk.Frame, answers *sdk.Answers) error {
+		f.answers = answers
+		session.Add(frame.Feature(features.Mel), frame.Feature(features.Semitones), frame.Time)
+		if frame.End {
+			f.summarise(session.End(frame.Time))
+		}
+		return nil
+	})
+}

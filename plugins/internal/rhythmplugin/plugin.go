@@ -18,18 +18,20 @@ var Plugin = sdk.Plugin{
 	Load: load,
 }
 
+var cadence = features.Cadence{Every: 0.05} // frames on a timer never compete with a key's answer
+
 func load(options sdk.Options) (*sdk.Model, error) {
 	model, err := rhythm.Load(options["model"])
 	if err != nil {
 		return nil, err
 	}
-	return &sdk.Model{
+	m := &sdk.Model{
 		Spec: sdk.Spec{
 			Version: model.Version,
 			Inputs: []sdk.Input{{
 				Medium:   features.MIDI,
 				Features: []features.ID{features.Events, features.TempoMap, features.Beat},
-				Cadence:  features.Cadence{Every: 0.05}, // frames on a timer never compete with a key's answer
+				Cadence:  cadence,
 			}},
 			Outputs: []sdk.Output{
 				{ID: rhythm.TempoOutput, Title: "Tempo", Kind: sdk.Number, Min: 30, Max: 240, Unit: "bpm"},
@@ -40,6 +42,16 @@ func load(options sdk.Options) (*sdk.Model, error) {
 				},
 			},
 		},
-		Start: func(session sdk.Session) sdk.Listener { return newListener(model, session) },
-	}, nil
+		Start: func(session sdk.Session) sdk.Listener {
+			if session.Medium == features.Audio {
+				return newAudioListener(model, session)
+			}
+			return newListener(model, session)
+		},
+	}
+	if !model.HearsAudio() {
+		return m, nil
+	}
+	m.Inputs = append(m.Inputs, sdk.Input{Medium: features.Audio, Features: rhythm.AudioFeatures, Cadence: cadence})
+	return m, nil
 }

@@ -48,9 +48,10 @@ func (f *Filter) Push(a *Activation, now float64) {
 			f.beat(missed)
 		}
 	}
-	if a.Time > coming-early {
+	switch { // an onset of audio may become known after the next beat was given, and then counts for none
+	case a.Time > coming-early:
 		f.coming.add(a, true)
-	} else {
+	case a.Time > f.last-early || now-a.Time < early:
 		f.current.add(a, a.Time < f.last+early)
 	}
 }

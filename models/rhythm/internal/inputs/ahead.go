@@ -6,7 +6,7 @@ import (
 	"github.com/tutti-midi/tutti/models/rhythm/internal/fast"
 )
 
-// AheadSize is the number of inputs that look past an onset, which only a file allows.
+// AheadSize is the number of inputs that look past an onset of MIDI, which only a file allows.
 const AheadSize = gapBins + 16
 
 // changeMemories are the time constants, in seconds, of the chromas before and after an onset.
@@ -14,6 +14,10 @@ var changeMemories = [3]float32{0.3, 0.8, 2}
 
 // Encode fills a row of each matrix for each onset of a passage.
 func Encode(causal, ahead nn.Matrix, onsets []Onset) {
+	if len(onsets) > 0 && onsets[0].Sound != nil {
+		encodeSounds(causal, ahead, onsets)
+		return
+	}
 	var encoder Encoder
 	for i := range onsets {
 		encoder.Encode(causal.Row(i), &onsets[i])

@@ -15,8 +15,10 @@ const (
 	lagBins    = 48 // of each autocorrelation
 	noteInputs = 53
 
-	// CausalSize is the number of inputs that depend on nothing after an onset.
-	CausalSize = gapBins + ratioBins + 3*lagBins + noteInputs
+	timingInputs = gapBins + ratioBins + 3*lagBins
+
+	// CausalSize is the number of inputs that depend on nothing after an onset of MIDI.
+	CausalSize = timingInputs + noteInputs
 )
 
 const (
@@ -51,11 +53,13 @@ type Encoder struct {
 	chromas                           [3][12]float32 // decaying with each of chromaMemories
 	bassChroma                        [12]float32
 	pitched                           int // onsets
+
+	sound soundEncoder
 }
 
 var chromaMemories = [3]float32{0.5, 1.5, 20} // seconds
 
-// Encode fills a row of CausalSize inputs.
+// Encode fills a row of CausalSize inputs, or of SoundCausalSize for audio.
 func (e *Encoder) Encode(row []float32, o *Onset) {
 	clear(row)
 	gap := float32(2)
@@ -67,7 +71,11 @@ func (e *Encoder) Encode(row []float32, o *Onset) {
 		}
 	}
 	e.gap = gap
-	lags, notes := row[gapBins+ratioBins:][:3*lagBins], row[CausalSize-noteInputs:][:0]
+	lags, notes := row[gapBins+ratioBins:][:3*lagBins], row[timingInputs:][:0]
+	if o.Sound != nil {
+		e.encodeSound(notes, lags, o, gap)
+		return
+	}
 	now := past{time: o.Time, pitches: o.pitches, accent: 0.5 * fast.Log2(1+o.notes) * (0.4 + float32(o.velocity)/127)}
 	for class, velocity := range o.drums {
 		notes = append(notes, float32(velocity)/80)
@@ -85,8 +93,7 @@ func (e *Encoder) Encode(row []float32, o *Onset) {
 		now.change = (1 - cosine(&chroma, &e.chromas[1])) * now.accent * (0.5 + flag(isBass))
 	}
 	expected := e.correlate(lags, &now, gap)
-	e.recent[e.count%history] = now
-	e.count++
+	e.remember(&now)
 
 	notes = append(notes, expected[:]...)
 	notes = append(notes, now.accent-1, 4/float32(e.count+3), flag(o.pedalUp), flag(o.pedalDown),
@@ -98,6 +105,11 @@ func (e *Encoder) Encode(row []float32, o *Onset) {
 	if o.notes > 0 {
 		e.appendPitched(notes, o, &chroma, isBass)
 	}
+}
+
+func (e *Encoder) remember(now *past) {
+	e.recent[e.count%history] = *now
+	e.count++
 }
 
 var drumAccent = [drumClasses]float32{

@@ -1,5 +1,5 @@
-// Package inputs is the MIDI front end of the rhythm model: it groups events into onsets, and turns those into the
-// network's inputs.
+// Package inputs is the front end of the rhythm model: it finds the onsets of MIDI and of audio, and turns those into
+// a network's inputs.
 package inputs
 
 import (
@@ -12,6 +12,7 @@ import (
 type Onset struct {
 	Time  float64 // the mean of its notes' times
 	First float64 // the time of its first note
+	Sound *Sound  // set for audio, which has none of the fields below
 
 	pitches         [2]uint64
 	drums           [drumClasses]uint8 // the greatest velocity of each class

@@ -39,8 +39,7 @@ func (b *Backprop) Loss(batch []Example, learn bool) (loss, count float64) {
 		lengths, b.labels = append(lengths, len(example.Onsets)), append(b.labels, example.Labels...)
 	}
 	rows, s := len(b.labels), b.shape
-	b.causal.Resize(rows, inputs.CausalSize)
-	b.ahead.Resize(rows, inputs.AheadSize)
+	b.resize(rows)
 	first := 0
 	for _, example := range batch {
 		end := first + len(example.Onsets)

@@ -18,6 +18,19 @@ type Shape struct {
 	Forward   int `json:"forward"`
 	Mixer     int `json:"mixer"`
 	Backward  int `json:"backward"`
+
+	Audio bool `json:"audio,omitempty"` // it hears audio, not MIDI
+}
+
+// AudioPrefix begins the names of the parameters of a network for audio.
+const AudioPrefix = "audio."
+
+// sizes returns the numbers of causal and look-ahead inputs.
+func (s Shape) sizes() (causal, ahead int) {
+	if s.Audio {
+		return inputs.SoundCausalSize, inputs.SoundAheadSize
+	}
+	return inputs.CausalSize, inputs.AheadSize
 }
 
 // outputs is the heads' total size, rounded up to a width that the processor likes.
@@ -36,15 +49,27 @@ type Network struct {
 
 // New builds a network on a set of parameters.
 func New(p *nn.Params, s Shape) *Network {
+	causal, ahead := s.sizes()
+	prefix := ""
+	if s.Audio {
+		prefix = AudioPrefix
+	}
 	return &Network{
 		shape:     s,
-		embedding: nn.NewDense(p, "embedding", inputs.CausalSize, s.Embedding, nn.ReLU),
-		forward:   nn.NewLSTM(p, "forward", s.Embedding, s.Forward),
-		liveHead:  nn.NewDense(p, "live", s.Forward, outputs, nn.Linear),
-		mixer:     nn.NewDense(p, "mixer", s.Embedding+s.Forward+inputs.AheadSize, s.Mixer, nn.ReLU),
-		backward:  nn.NewLSTM(p, "backward", s.Mixer, s.Backward),
-		fileHead:  nn.NewDense(p, "file", s.Forward+s.Backward, outputs, nn.Linear),
+		embedding: nn.NewDense(p, prefix+"embedding", causal, s.Embedding, nn.ReLU),
+		forward:   nn.NewLSTM(p, prefix+"forward", s.Embedding, s.Forward),
+		liveHead:  nn.NewDense(p, prefix+"live", s.Forward, outputs, nn.Linear),
+		mixer:     nn.NewDense(p, prefix+"mixer", s.Embedding+s.Forward+ahead, s.Mixer, nn.ReLU),
+		backward:  nn.NewLSTM(p, prefix+"backward", s.Mixer, s.Backward),
+		fileHead:  nn.NewDense(p, prefix+"file", s.Forward+s.Backward, outputs, nn.Linear),
 	}
+}
+
+// resize makes room for the inputs of so many onsets.
+func (n *Network) resize(onsets int) {
+	causal, ahead := n.shape.sizes()
+	n.causal.Resize(onsets, causal)
+	n.ahead.Resize(onsets, ahead)
 }
 
 // A State is what the causal half of the network keeps of a piece. The zero value is its start.
@@ -55,7 +80,7 @@ type State struct {
 
 // Step gives the activation of the next onset, from the past alone.
 func (n *Network) Step(state *State, onset *inputs.Onset, a *decode.Activation) {
-	n.causal.Resize(1, inputs.CausalSize)
+	n.resize(1)
 	state.encoder.Encode(n.causal.Data, onset)
 	logits := n.liveHead.Forward(n.forward.Run(&state.lstm, n.embedding.Forward(n.causal)))
 	n.activate(a, onset.Time, logits.Data)
@@ -78,8 +103,7 @@ func (n *Network) Run(onsets []inputs.Onset) []decode.Activation {
 }
 
 func (n *Network) logits(onsets []inputs.Onset) nn.Matrix {
-	n.causal.Resize(len(onsets), inputs.CausalSize)
-	n.ahead.Resize(len(onsets), inputs.AheadSize)
+	n.resize(len(onsets))
 	inputs.Encode(n.causal, n.ahead, onsets)
 	embedded := n.embedding.Forward(n.causal)
 	earlier := n.forward.Run(&nn.State{}, embedded)

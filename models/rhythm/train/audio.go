@@ -1,0 +1,188 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/render"
+	"github.com/tutti-midi/tutti/models/rhythm"
+	"github.com/tutti-midi/tutti/models/rhythm/internal/inputs"
+	"github.com/tutti-midi/tutti/models/rhythm/internal/network"
+)
+
+// An AudioConfig says how to train a network for audio.
+type AudioConfig struct {
+	Config
+	Base       *rhythm.Model // its network for MIDI is kept, and is where training starts
+	SoundFonts render.SoundFonts
+	Passages   int // to render from the split train
+}
+
+// The shares of the training that each kind of sound gets.
+const renderedShare, recordedShare, noBeatShare = 0.74, 0.22, 0.04
+
+// Train renders passages of the pieces, fits a network and a decoder to those and the recordings, and returns the
+// weights file.
+func (c AudioConfig) Train(
+	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording,
+) ([]byte, error) {
+	if len(pieces) > 0 {
+		if err := c.SoundFonts.Check(); err != nil {
+			return nil, err
+		}
+	}
+	pieces = withoutHeldOutWorks(pieces)
+	train, err := c.sounds(ctx, m, pieces, recordings, dataset.Train, c.Passages)
+	if err != nil {
+		return nil, err
+	}
+	valid, err := c.sounds(ctx, m, pieces, recordings, dataset.Valid, (c.Passages+6)/7)
+	if err != nil {
+		return nil, err
+	}
+	base, meta := c.Base.MIDI()
+	shape := meta.Shape
+	shape.Audio = true
+	params := nn.NewParams(c.Seed)
+	network.New(params, shape)
+	inherit(params, base)
+	if params, err = c.trainNetwork(ctx, m, params, shape, train, valid); err != nil {
+		return nil, err
+	}
+	// There is less sound than MIDI, so the network knows the split train too well to fit the decoder on.
+	f := c.newFitter(m, params, shape, valid, valid)
+	meta.Audio = &rhythm.Metadata{Shape: shape}
+	if meta.Audio.Decoder, err = f.fitModes(ctx); err != nil {
+		return nil, err
+	}
+	return nn.Encode(join(base, params), nn.Header{
+		Kind: rhythm.Kind, Features: append([]features.ID{features.Events}, inputs.AudioFeatures...), Half: true,
+		Meta: meta,
+	})
+}
+
+// sounds returns a sampler of all the sound of a split.
+func (c AudioConfig) sounds(
+	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording, split string, passages int,
+) (*sampler, error) {
+	recordings = slices.DeleteFunc(slices.Clone(recordings), func(r *Recording) bool { return r.item.Split != split })
+	st := studio{fonts: c.SoundFonts, pieces: newSampler(pieces, split, (*Piece).renderShare)}
+	for _, r := range recordings {
+		if len(r.beats) == 0 {
+			st.distractions = append(st.distractions, r.samples)
+		}
+	}
+	if len(st.pieces.pieces) == 0 {
+		passages = 0
+	}
+	stream := uint64(split[0])
+	rendered, err := makeAll(ctx, m, "passages", passages, c.Seed, stream<<32, st.perform)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := makeAll(ctx, m, "recordings", len(recordings), c.Seed, stream<<33,
+		func(_ context.Context, i int, rng *rand.Rand) ([]*Piece, error) {
+			return recordings[i].variants(rng), nil
+		})
+	if err != nil {
+		return nil, err
+	}
+	var withBeats, without []*Piece
+	for _, p := range recorded {
+		if p.free {
+			without = append(without, p)
+		} else {
+			withBeats = append(withBeats, p)
+		}
+	}
+	if len(rendered)+len(withBeats) == 0 {
+		return nil, ErrNoPieces
+	}
+	s := &sampler{}
+	s.add(rendered, renderedShare)
+	s.add(withBeats, recordedShare)
+	s.add(without, noBeatShare)
+	m.Log(fmt.Sprintf("rhythm: %s has %d rendered sounds, %d recorded ones and %d with no beat",
+		split, len(rendered), len(withBeats), len(without)))
+	return s, nil
+}
+
+// makeAll runs numbered jobs on all cores, each with random numbers of its own, and joins their pieces in order.
+func makeAll(
+	ctx context.Context, m monitor.Monitor, unit string, jobs int, seed, stream uint64,
+	job func(ctx context.Context, number int, rng *rand.Rand) ([]*Piece, error),
+) ([]*Piece, error) {
+	made := make([][]*Piece, jobs)
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < jobs && running.Err() == nil; i++ {
+		group.Go(func() (err error) {
+			made[i], err = job(running, i, rand.New(rand.NewPCG(seed, stream+uint64(i))))
+			return err
+		})
+		m.Progress(unit, i+1, jobs)
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	tooShort := func(p *Piece) bool { return len(p.notes) < rhythm.FewestOnsets }
+	return slices.DeleteFunc(slices.Concat(made...), tooShort), nil
+}
+
+// add gives some sounds a share of the draws. Each counts for the square root of its number of onsets.
+func (s *sampler) add(pieces []*Piece, share float64) {
+	var sum, total float64
+	for _, p := range pieces {
+		sum += math.Sqrt(float64(len(p.notes)))
+	}
+	if n := len(s.cumulative); n > 0 {
+		total = s.cumulative[n-1]
+	}
+	for _, p := range pieces {
+		total += share * math.Sqrt(float64(len(p.notes))) / sum
+		s.pieces, s.cumulative = append(s.pieces, p), append(s.cumulative, total)
+	}
+}
+
+// inherit starts a network for audio from that for MIDI: all but the weights on the inputs that MIDI lacks.
+func inherit(audio, midi *nn.Params) {
+	for _, from := range midi.All() {
+		for _, to := range audio.All() {
+			if to.Name != network.AudioPrefix+from.Name {
+				continue
+			}
+			rows := from.Value.Rows
+			switch from.Name {
+			case "embedding.w":
+				rows = inputs.SharedCausal
+			case "mixer.w":
+				rows += inputs.SharedAhead - inputs.AheadSize
+			}
+			copy(to.Value.Data, from.Value.Slice(0, rows).Data)
+		}
+	}
+}
+
+// join returns a model's weights for MIDI with new ones for audio.
+func join(base, audio *nn.Params) *nn.Params {
+	kept := slices.DeleteFunc(slices.Clone(base.All()), func(p *nn.Param) bool {
+		return strings.HasPrefix(p.Name, network.AudioPrefix)
+	})
+	joined := nn.NewParams(0)
+	for _, p := range append(kept, audio.All()...) {
+		copy(joined.Add(p.Name, p.Value.Rows, p.Value.Cols, nil).Value.Data, p.Value.Data)
+	}
+	return joined
+}
