@@ -49,6 +49,9 @@ func (st *studio) perform(ctx context.Context, _ int, rng *rand.Rand) ([]*Piece,
 	from := s.notes[0].Start - 0.3*rng.Float64()
 	notes, pedal := render.Excerpt(s.notes, s.pedal, from, from+renderedSeconds)
 	s.moveMarks(func(time float64) float64 { return time - from })
+	for i := range notes {
+		notes[i].Track = 0 // humanise numbers them, and fluidsynth plays only so many tracks
+	}
 	notes, controls := arrange(notes, piece.programs, rng)
 	samples, err := st.fonts.Play(ctx, music.Events(notes, append(controls, pedal...)), rng)
 	if err != nil {
