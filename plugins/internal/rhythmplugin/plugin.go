@@ -53,5 +53,5 @@ func load(options sdk.Options) (*sdk.Model, error) {
 		return m, nil
 	}
 	m.Inputs = append(m.Inputs, sdk.Input{Medium: features.Audio, Features: rhythm.AudioFeatures, Cadence: cadence})
-	return m, nil
+	return sdk.MusicOnly(m), nil
 }
