@@ -53,16 +53,18 @@ func (l *musicListener) Hear(frame *Frame, answers *Answers) error {
 	l.pending, answers.Timeline = append(l.pending, answers.Timeline...), answers.Timeline[:0]
 	kinds := frame.Feature(features.SoundKinds)
 	for i := range kinds.Len() {
+		l.passLive(kinds.Times[i], answers)
 		if l.detector.Add(kinds, i) {
 			l.changes = append(l.changes, l.detector.Since)
 		}
+		l.followLive(kinds.Times[i], answers)
 	}
+	l.passLive(math.Inf(1), answers)
 	if frame.End && len(l.changes) == 1 && l.detector.MostlyMusic() { // too short for the test
 		l.changes = append(l.changes, 0)
+		l.followLive(frame.Time, answers)
 	}
-	if l.session.Live {
-		l.passLive(frame.Time, answers)
-	} else {
+	if !l.session.Live {
 		l.passSettled(frame.End, answers)
 	}
 	if frame.End && !l.detector.MostlyMusic() {
@@ -90,16 +92,26 @@ func (l *musicListener) Change(change Change, answers *Answers) error {
 	return err
 }
 
-// passLive judges the answers by the present state. When music begins, each output's latest answer is given.
-func (l *musicListener) passLive(time float64, answers *Answers) {
-	isMusic := len(l.changes)%2 == 0
-	for _, p := range l.pending {
+// passLive judges live answers before a time by the present state.
+func (l *musicListener) passLive(until float64, answers *Answers) {
+	l.pending = slices.DeleteFunc(l.pending, func(p Prediction) bool {
+		if !l.session.Live || p.Time >= until {
+			return false
+		}
 		l.withheld[p.Output] = p
-		if isMusic {
+		if len(l.changes)%2 == 0 {
 			l.pass(p, answers)
 		}
+		return true
+	})
+}
+
+// followLive abstains while live sound is no music. When music begins, each output's latest answer is given.
+func (l *musicListener) followLive(time float64, answers *Answers) {
+	if !l.session.Live {
+		return
 	}
-	l.pending = l.pending[:0]
+	isMusic := len(l.changes)%2 == 0
 	for _, output := range l.outputs {
 		p, found := l.withheld[output.ID]
 		switch {

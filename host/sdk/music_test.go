@@ -65,9 +65,9 @@ func TestMusicOnly(t *testing.T) {
 		{"mmm", false, "[0.5 1.5 2.5] [0.5] [60]"},
 		{"mmm", true, "[0.5 1.5 2.5] [0.5] [60]"},
 		{"sss", false, "[speech0.5] [speech0.5] [speech, not music0]"},
-		{"nnn", true, "[noise1] [noise1] [noise, not music0]"},
+		{"nnn", true, "[noise0.25] [noise0.25] [noise, not music0]"},
 		{"ssmmmmm", false, "[speech0.5 2.5 3.5 4.5 5.5 6.5] [speech0.5 2] [60]"},
-		{"ssmmmmm", true, "[speech1 2.5 3.5 4.5 5.5 6.5] [speech1 3] [60]"},
+		{"ssmmmmm", true, "[speech0.25 2.5 3.5 4.5 5.5 6.5] [speech0.25 2.5] [60]"},
 		{"mmmmmnn", false, "[0.5 1.5 2.5 3.5 4.5 noise5] [0.5 noise5] [60]"},
 		{"ssssmsssss", false, "[speech0.5 4.5 speech5] [speech0.5 4 speech5] [speech, not music0]"},
 	} {
