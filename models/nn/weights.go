@@ -129,6 +129,13 @@ var (
 	errDamaged  = errors.New("the weights file is damaged")
 )
 
+// A KindError says that a weights file is for another model.
+type KindError struct{ Kind, Needed string }
+
+func (e KindError) Error() string {
+	return fmt.Sprintf("these weights are of the kind %q, where %q is needed", e.Kind, e.Needed)
+}
+
 // Decode reads a weights file of the given kind. It unmarshals the file's metadata
 // into meta, which is a pointer or nil. The weights do not refer to data.
 func Decode(data []byte, kind string, meta any) (*Weights, error) {
@@ -142,7 +149,7 @@ func Decode(data []byte, kind string, meta any) (*Weights, error) {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	if header.Kind != kind {
-		return nil, fmt.Errorf("these weights are of the kind %q, where %q is needed", header.Kind, kind)
+		return nil, KindError{header.Kind, kind}
 	}
 	if err := checkFeatures(header.Features); err != nil {
 		return nil, fmt.Errorf("%w: update tutti, or train the model again with this version", err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
@@ -46,8 +47,15 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	if items, err = v.Select(set, items); err != nil {
 		return err
 	}
+	e, err := v.Engine(plugin, nil)
+	if err != nil {
+		return err
+	}
 	return cli.Monitored(func(m monitor.Monitor) error {
-		evaluation, err := v.evaluate(ctx, m, set, items)
+		if e.Plugins[0].Spec.Input(features.Audio) != nil {
+			return v.scoreRecordings(ctx, m, e, set, items)
+		}
+		evaluation, err := v.evaluate(ctx, m, e, set, items)
 		if err == nil {
 			fmt.Print(evaluation.Report(v.Invariance))
 		}
@@ -56,14 +64,10 @@ func (v *evalVerb) Run(ctx context.Context) error {
 }
 
 func (v *evalVerb) evaluate(
-	ctx context.Context, m monitor.Monitor, set *dataset.Set, items []*dataset.Item,
+	ctx context.Context, m monitor.Monitor, e *engine.Engine, set *dataset.Set, items []*dataset.Item,
 ) (*train.Evaluation, error) {
 	variants, options := train.ReportVariants(v.Invariance), engine.Options{AsLive: v.Live}
 	if !v.LeaveOutSources {
-		e, err := v.Engine(plugin, nil)
-		if err != nil {
-			return nil, err
-		}
 		return train.Evaluate(ctx, m, e, set, items, variants, options)
 	}
 	model, err := style.Load(v.Model)

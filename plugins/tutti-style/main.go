@@ -5,8 +5,8 @@ package main
 import "github.com/tutti-midi/tutti/host/sdk/command"
 
 type verbs struct {
-	Train     trainVerb     `cmd:"" help:"Train a model on MIDI files with labels, from their folders or a manifest."`
-	Eval      evalVerb      `cmd:"" help:"Score a model on MIDI files with labels."`
+	Train     trainVerb     `cmd:"" help:"Train a model on MIDI files or recordings, labelled by folder or manifest."`
+	Eval      evalVerb      `cmd:"" help:"Score a model on files with labels."`
 	Reproduce reproduceVerb `cmd:"" help:"Repeat the paper's experiment: MUSINET, which tells three periods apart."`
 }
 

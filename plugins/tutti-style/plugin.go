@@ -8,7 +8,9 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/style"
+	"github.com/tutti-midi/tutti/models/style/sound"
 )
 
 var plugin = sdk.Plugin{
@@ -23,6 +25,9 @@ var plugin = sdk.Plugin{
 
 func load(options sdk.Options) (*sdk.Model, error) {
 	model, err := style.Load(options["model"])
+	if other, ok := errors.AsType[nn.KindError](err); ok && other.Kind == sound.Kind {
+		return loadSound(options["model"])
+	}
 	if errors.Is(err, style.ErrTokenizer) {
 		err = command.Hint(err, "train the model again with this version")
 	}

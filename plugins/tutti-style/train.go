@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
@@ -22,7 +23,9 @@ type trainVerb struct {
 	cli.SelectionFlags
 	Label string `placeholder:"COLUMN" help:"The column of labels. By default label, period, or the only one."`
 
-	Expression bool `help:"Also use loudness, tempo, register and fine timing, as for performers or moods."`
+	Medium *string `enum:"midi,audio" placeholder:"MEDIUM" help:"Learn from midi or audio; by default the commoner."`
+
+	Expression bool `help:"Also use loudness and, in MIDI, tempo, register and fine timing, as for performers."`
 	NoBars     bool `help:"Leave out the metre and the bars, even if they would help."`
 	SkipRare   bool `help:"Leave out labels that have too few pieces."`
 
@@ -34,9 +37,10 @@ type trainVerb struct {
 
 // hints holds the advice for each way in which a data set can be unfit for training.
 var hints = map[error]string{
-	train.ErrNoFiles:       "put the files of each label in a folder of their own, or list them in a manifest.csv",
-	train.ErrTooFewLabels:  "add a folder of other music to tell it from",
-	train.ErrTooManyLabels: "name the column of labels with --label, or merge some",
+	train.ErrNoFiles:           "put the files of each label in a folder of their own, or list them in a manifest.csv",
+	train.ErrTooFewLabels:      "add a folder of other music to tell it from",
+	train.ErrTooManyLabels:     "name the column of labels with --label, or merge some",
+	train.ErrTooManyRecordings: "train on a part of them",
 	train.ErrRareLabels: "add files (30 a label is a good start), merge small labels, " +
 		"or leave them out with --skip-rare",
 }
@@ -47,13 +51,21 @@ func (*trainVerb) Help() string {
 Examples:
 
   tutti style train genres --out genre.weights           # genres/jazz/*.mid, genres/folk/*.mid
+  tutti style train birds --out birds.weights            # birds/wren/*.wav, birds/robin/*.mp3
   tutti style train takes --label pianist --expression --out pianist.weights
   tutti plugins add genre --from style --set model=genre.weights`
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
-		corpus, err := v.readCorpus(ctx, m)
+		s, err := v.choose()
+		if err != nil {
+			return nil, err
+		}
+		if s.medium == features.Audio {
+			return v.trainOnRecordings(ctx, m, s)
+		}
+		corpus, err := v.readCorpus(ctx, m, s)
 		if err != nil {
 			return nil, err
 		}
@@ -88,28 +100,41 @@ func (v *trainVerb) trainGenres(ctx context.Context, m monitor.Monitor, o train.
 	return train.Genres(ctx, m, corpus, o)
 }
 
-func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor) (*train.Corpus, error) {
-	set, err := dataset.Open(v.Data)
-	if err != nil {
-		return nil, err
+// A selection is the files to learn from, all of one medium, and the column of their labels.
+type selection struct {
+	set    *dataset.Set
+	items  []*dataset.Item
+	medium features.Medium
+	column string
+}
+
+func (v *trainVerb) choose() (s selection, err error) {
+	if s.set, err = dataset.Open(v.Data); err != nil {
+		return s, err
 	}
-	column, err := v.column(set)
-	if err != nil {
-		return nil, err
+	if s.column, err = v.column(s.set); err != nil {
+		return s, err
 	}
-	items, err := v.Select(set, set.Items)
-	if err != nil {
-		return nil, err
-	}
-	options := train.ReadOptions{Column: column, SkipRare: v.SkipRare, Bars: !v.NoBars && v.Genres == ""}
-	corpus, err := train.ReadCorpus(ctx, m, set, items, options)
+	s.items, err = v.Select(s.set, s.set.Items)
+	s.medium = v.medium(s.items)
+	s.items = keepMedium(s.items, s.medium, " (choose with --medium)")
+	return s, err
+}
+
+func withHint(err error) error {
 	for cause, hint := range hints {
 		if errors.Is(err, cause) {
-			return nil, command.Hint(err, "%s", hint)
+			return command.Hint(err, "%s", hint)
 		}
 	}
+	return err
+}
+
+func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor, s selection) (*train.Corpus, error) {
+	options := train.ReadOptions{Column: s.column, SkipRare: v.SkipRare, Bars: !v.NoBars && v.Genres == ""}
+	corpus, err := train.ReadCorpus(ctx, m, s.set, s.items, options)
 	if err != nil {
-		return nil, err
+		return nil, withHint(err)
 	}
 	corpus.Expression = v.Expression
 	switch parent := filepath.Join(v.Data, ".."); {
@@ -147,17 +172,22 @@ func (v *trainVerb) column(set *dataset.Set) (string, error) {
 }
 
 func (v *trainVerb) report(corpus *train.Corpus, confusion *metrics.Confusion) {
-	const maxMatrixLabels = 12
 	how, chance := "Cross-validated accuracy", 1/float64(len(confusion.Labels))
 	if len(corpus.Valid) > 0 {
 		how = "Accuracy on the valid split"
 	}
-	fmt.Printf("%s: %s%%, or %s%% with all labels counting the same (chance is %s%%)\n",
-		how, metrics.Percent(confusion.Accuracy()), metrics.Percent(confusion.Balanced()), metrics.Percent(chance))
-	if len(confusion.Labels) <= maxMatrixLabels {
-		fmt.Printf("\n%s", confusion.Table())
-	}
+	printAccuracy(how, confusion)
 	if confusion.Balanced() < (1+chance)/2 && !v.Expression {
 		command.Say("hint: if the labels differ in how the music is played, try --expression; more files help too")
+	}
+}
+
+func printAccuracy(how string, confusion *metrics.Confusion) {
+	const maxMatrixLabels = 12
+	fmt.Printf("%s: %s%%, or %s%% with all labels counting the same (chance is %s%%)\n", how,
+		metrics.Percent(confusion.Accuracy()), metrics.Percent(confusion.Balanced()),
+		metrics.Percent(1/float64(len(confusion.Labels))))
+	if len(confusion.Labels) <= maxMatrixLabels {
+		fmt.Printf("\n%s", confusion.Table())
 	}
 }

@@ -23,7 +23,7 @@ import (
 const maxNotes = 20000
 
 // ErrNoFiles means that a data set has nothing to train on.
-var ErrNoFiles = errors.New("no labelled MIDI files to train on")
+var ErrNoFiles = errors.New("no labelled files to train on")
 
 // A Piece is labelled music.
 type Piece struct {
@@ -124,14 +124,14 @@ func HasSplits(items []*dataset.Item) bool {
 	})
 }
 
-// splitItems picks the labelled MIDI files to train on and, if the set names a valid split, those to validate on.
+// splitItems picks the labelled files to train on and, if the set names a valid split, those to validate on.
 func splitItems(
 	m monitor.Monitor, set *dataset.Set, items []*dataset.Item, head string,
 ) (train, valid []*dataset.Item, err error) {
 	ownSplits, skipped := HasSplits(items), 0
 	for _, item := range items {
 		switch {
-		case !item.IsMIDI() && inFolders(item) || labelOf(set, item, head) == "":
+		case labelOf(set, item, head) == "":
 			skipped++
 		case !ownSplits || item.Split == dataset.Train:
 			train = append(train, item)
@@ -143,7 +143,7 @@ func splitItems(
 		return nil, nil, fmt.Errorf("%s has %w", set.Path, ErrNoFiles)
 	}
 	if skipped > 0 {
-		m.Log(fmt.Sprintf("warning: files left out because they have no label or are not MIDI: %d", skipped))
+		m.Log(fmt.Sprintf("warning: files left out because they have no label: %d", skipped))
 	}
 	return train, valid, nil
 }
