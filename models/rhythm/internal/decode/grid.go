@@ -99,6 +99,9 @@ type Reading struct {
 // and the usual ones, each with its first bar line on any sixteenth.
 func readings(grid *music.Grid, section Section, activations []Activation) (readings []Reading) {
 	stated, metres := section.Metre, Metres[:]
+	if stated.Beats == 1 && stated.Unit == 4 { // some sequencers write it where no bars were set
+		stated = music.Metre{}
+	}
 	switch beats, _ := stated.Pulse(); {
 	case beats == 0:
 	case barQuarters(stated) > longestBar, barQuarters(stated) < 0.25,
