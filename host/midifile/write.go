@@ -22,6 +22,31 @@ const maxTempo = 1<<24 - 1 // microseconds a quarter note
 // within a millisecond. Each event goes in its Track; clock events are left
 // out. A nil grid means 120 quarter notes a minute.
 func Write(w io.Writer, events []music.Event, grid *music.Grid) error {
+	return WriteLabelled(w, events, grid, Labels{})
+}
+
+// Labels are what a sequencer shows beside the notes. Text is written as UTF-8.
+type Labels struct {
+	Tracks  []music.TrackName
+	Keys    []KeySignature
+	Markers []Marker
+}
+
+// KeySignature holds from its time until the next one.
+type KeySignature struct {
+	Time   float64
+	Sharps int // flats are negative
+	Minor  bool
+}
+
+// Marker names a moment.
+type Marker struct {
+	Time float64
+	Text string
+}
+
+// WriteLabelled is [Write] with labels. Key signatures and markers go in the first track.
+func WriteLabelled(w io.Writer, events []music.Event, grid *music.Grid, labels Labels) error {
 	if grid == nil {
 		grid = &music.Grid{}
 	}
@@ -33,9 +58,17 @@ func Write(w io.Writer, events []music.Event, grid *music.Grid) error {
 	if err != nil {
 		return err
 	}
+	labelled, err := tempos.labelEntries(labels)
+	if err != nil {
+		return err
+	}
+	entries = append(labelled, entries...) // a track's name comes first
 	var encoder receiver.Encoder
 	var messages []midi.Message
 	tracks := 1
+	for _, e := range entries {
+		tracks = max(tracks, e.track+1)
+	}
 	byTime := func(a, b music.Event) int { return cmp.Compare(a.Time, b.Time) }
 	for _, e := range slices.SortedStableFunc(slices.Values(events), byTime) {
 		if err := checkTime(e.Time); err != nil {
@@ -154,6 +187,33 @@ func (tm *tempoMap) gridEntries(metres []music.Metre) ([]entry, error) {
 			return nil, fmt.Errorf("cannot write the time signature %d/%d", m.Beats, m.Unit)
 		}
 		entries = append(entries, entry{tick: tm.tick(m.Time), message: smf.MetaMeter(uint8(m.Beats), uint8(m.Unit))})
+	}
+	return entries, nil
+}
+
+func (tm *tempoMap) labelEntries(labels Labels) ([]entry, error) {
+	var entries []entry
+	for _, t := range labels.Tracks {
+		track := min(int(t.Track), math.MaxUint16-1)
+		if t.Name != "" {
+			entries = append(entries, entry{0, track, smf.MetaTrackSequenceName(t.Name)})
+		}
+		if t.Instrument != "" {
+			entries = append(entries, entry{0, track, smf.MetaInstrument(t.Instrument)})
+		}
+	}
+	for _, k := range labels.Keys {
+		if err := checkTime(k.Time); err != nil {
+			return nil, err
+		}
+		sharps := uint8(max(k.Sharps, -k.Sharps))
+		entries = append(entries, entry{tick: tm.tick(k.Time), message: smf.MetaKey(0, !k.Minor, sharps, k.Sharps < 0)})
+	}
+	for _, m := range labels.Markers {
+		if err := checkTime(m.Time); err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry{tick: tm.tick(m.Time), message: smf.MetaMarker(m.Text)})
 	}
 	return entries, nil
 }
