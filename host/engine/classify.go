@@ -24,6 +24,8 @@ type Options struct {
 	// Sink, if set, gets the timeline in place of the report, so that a long piece needs no more memory than a short
 	// one.
 	Sink TimelineSink
+	// Chart also runs what a chart of the piece needs, and keeps that in the report.
+	Chart bool
 }
 
 // A TimelineSink takes timelines as they come. Calls for different plugins are concurrent.
@@ -40,6 +42,11 @@ func (e *Engine) Classify(ctx context.Context, piece Piece, options Options) (*R
 	g, err := e.graph(piece.Medium)
 	if err != nil {
 		return &Report{}, err
+	}
+	var chartMaker *node
+	var chartEdges []edge
+	if options.Chart {
+		chartMaker, chartEdges = g.addChart()
 	}
 	attempts := make([]*attempt, len(g.nodes))
 	for i, n := range g.nodes {
@@ -63,6 +70,9 @@ func (e *Engine) Classify(ctx context.Context, piece Piece, options Options) (*R
 	}
 
 	report := Report{Warnings: warnings}
+	if chartMaker != nil && attempts[chartMaker.index].err == nil {
+		report.Chart = newChartSource(chartMaker.Plugin, chartEdges, attempts, piece)
+	}
 	var failures []error
 	for _, p := range e.Accepting(piece.Medium) {
 		if a := attempts[g.find(p).index]; a.err != nil {

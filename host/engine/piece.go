@@ -29,6 +29,8 @@ type Piece struct {
 	Resets []float64
 	// Changes are those that it makes to options, in order.
 	Changes []Change
+	// Lyrics are a file's words, for its chart.
+	Lyrics []music.Lyric
 }
 
 // Block is a stretch of music or of a table.
@@ -58,11 +60,15 @@ func FileOpening(file *midifile.File, n int) Piece {
 }
 
 func midiWithText(events []music.Event, grid *music.Grid, text *music.Text) Piece {
+	var lyrics []music.Lyric
+	if text != nil {
+		lyrics = text.Lyrics
+	}
 	var arrangement *features.Arrangement
 	if grid != nil {
 		arrangement = features.NewArrangement(events, text)
 	}
-	return Piece{Medium: features.MIDI, Blocks: func(yield func(*Block, error) bool) {
+	return Piece{Medium: features.MIDI, Lyrics: lyrics, Blocks: func(yield func(*Block, error) bool) {
 		block := Block{Block: features.Block{Grid: grid, Arrangement: arrangement}}
 		for rest := events; !block.End; {
 			if len(rest) > 0 {

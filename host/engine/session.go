@@ -26,6 +26,7 @@ type Report struct {
 	Summary  []Prediction
 	Records  []Record
 	Warnings []string
+	Chart    *ChartSource // if it was asked for, and a plugin offers one
 	// Live, the options that have changed and the hints that followed, by output.
 	Options sdk.Options
 	Hints   map[string]*sdk.Hint
@@ -168,7 +169,7 @@ func (p *Prediction) complete() error {
 		return fmt.Errorf("its scope allows it only in the %s", p.Of.Scope)
 	case slices.ContainsFunc(p.Pitches, func(pitch int) bool { return pitch < 0 || pitch > 127 }):
 		return errors.New("a pitch is outside 0 to 127")
-	case slices.ContainsFunc(p.Frets, func(fret int) bool { return fret < -1 || fret > 127 }):
+	case slices.ContainsFunc(p.Frets, isBadFret):
 		return errors.New("a fret is outside -1 to 127")
 	case p.Abstain != "":
 		p.Label, p.Display, p.Probabilities, p.Labels = "", "", nil, nil
@@ -181,6 +182,8 @@ func (p *Prediction) complete() error {
 	}
 	return nil
 }
+
+func isBadFret(fret int) bool { return fret < -1 || fret > 127 }
 
 func (p *Prediction) completeClass() error {
 	declared := len(p.Of.Labels) > 0

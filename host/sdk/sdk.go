@@ -67,6 +67,8 @@ type Options map[string]string
 type Model struct {
 	Spec
 	Start func(session Session) Listener
+	// Charter goes with an offer of charts in the Spec. Calls are concurrent.
+	Charter func(request *ChartRequest) (*Chart, error)
 }
 
 // Spec says what a model hears and answers.
@@ -74,6 +76,8 @@ type Spec struct {
 	Version string   `json:"version"` // names the weights, so that a study can be repeated
 	Inputs  []Input  `json:"inputs"`
 	Outputs []Output `json:"outputs"`
+
+	Chart *ChartOffer `json:"chart,omitempty"`
 }
 
 // Input asks for features of one medium, and for other plugins' outputs as PLUGIN.OUTPUT.

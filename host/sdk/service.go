@@ -13,6 +13,8 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk/wire"
 )
 
+var errNotLoaded = errors.New("no model is loaded")
+
 // service is the plugin's end of the protocol.
 type service struct {
 	wire.UnimplementedPluginServer
@@ -33,6 +35,18 @@ func (s *service) Load(_ context.Context, request *wire.LoadRequest) (*wire.Docu
 	return document(model.Spec)
 }
 
+func (s *service) Chart(_ context.Context, request *wire.ChartRequest) (*wire.Document, error) {
+	model := s.model.Load()
+	if model == nil {
+		return nil, errNotLoaded
+	}
+	chart, err := model.MakeChart(chartRequestFrom(request))
+	if err != nil {
+		return nil, err
+	}
+	return document(chart)
+}
+
 func document(value any) (*wire.Document, error) {
 	text, err := json.Marshal(value)
 	return &wire.Document{Json: string(text)}, err
@@ -41,7 +55,7 @@ func document(value any) (*wire.Document, error) {
 func (s *service) Listen(stream wire.Plugin_ListenServer) error {
 	model := s.model.Load()
 	if model == nil {
-		return errors.New("no model is loaded")
+		return errNotLoaded
 	}
 	c := &connection{stream: stream}
 	defer c.working.Wait()

@@ -61,6 +61,7 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 		defer job.Beside.Release()
 	}
 	collectSooner()
+	c.charts = c.Report != ""
 	e, complete, err := c.launch(ctx)
 	if err != nil {
 		return err

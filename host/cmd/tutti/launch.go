@@ -31,6 +31,8 @@ type pluginFlags struct {
 	Python  string   `placeholder:"PATH" help:"Run Python plugins with this interpreter."`
 	logFlag
 	featureFlags
+
+	charts bool // the command shows them
 }
 
 type logFlag struct {
@@ -71,7 +73,7 @@ func (f *pluginFlags) launchWith(
 	if err != nil {
 		return nil, false, err
 	}
-	selection := registry.Selection{Plugins: f.Plugins, Set: f.Set, Attach: f.Attach, Python: f.Python}
+	selection := registry.Selection{Plugins: f.Plugins, Set: f.Set, Attach: f.Attach, Python: f.Python, Charts: f.charts}
 	e, complete, err = selection.Launch(ctx, config)
 	if err == nil {
 		e.Settings = settings

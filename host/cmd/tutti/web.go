@@ -52,6 +52,7 @@ func (c *webCommand) Run(interrupted context.Context) error {
 		return err
 	}
 	defer listener.Close()
+	c.charts = true
 	e, complete, err := c.launch(ctx)
 	if err != nil {
 		return err

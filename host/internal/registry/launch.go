@@ -24,7 +24,7 @@ func (s Selection) Launch(
 	}
 	e = engine.New()
 	if e.Plugins, err = launch(ctx, config, chosen); err == nil {
-		err = launchNeeded(ctx, config, e, all, chosen)
+		err = launchNeeded(ctx, config, e, all, chosen, s.Charts)
 	}
 	var stopped []*engine.Plugin
 	for _, p := range e.Plugins {
@@ -68,12 +68,16 @@ func launch(
 
 // launchNeeded adds hidden plugins until none needs one that has not been tried.
 func launchNeeded(
-	ctx context.Context, config supervisor.Config, e *engine.Engine, all, tried []supervisor.Instance,
+	ctx context.Context, config supervisor.Config, e *engine.Engine, all, tried []supervisor.Instance, charts bool,
 ) error {
 	for {
 		before := len(tried)
 		for _, p := range e.All() {
-			for _, name := range p.Needs() {
+			needs := p.Needs()
+			if charts && p == e.ChartMaker() {
+				needs = append(needs, p.ChartNeeds()...)
+			}
+			for _, name := range needs {
 				instance, err := Find(all, name)
 				if again, _ := Find(tried, name); err == nil && again == nil {
 					tried = append(slices.Clip(tried), *instance)
@@ -95,7 +99,7 @@ func launchNeeded(
 // are hidden.
 func Suppliers(ctx context.Context, config supervisor.Config, p *engine.Plugin) (*engine.Engine, error) {
 	e := engine.New(p)
-	err := launchNeeded(ctx, config, e, supervisor.Installed(), []supervisor.Instance{{Name: p.Name}})
+	err := launchNeeded(ctx, config, e, supervisor.Installed(), []supervisor.Instance{{Name: p.Name}}, false)
 	err = cmp.Or(err, e.CheckNeeds(p))
 	e.Plugins = nil
 	return e, err

@@ -20,6 +20,7 @@ type Selection struct {
 	Set     []string // PLUGIN.OPTION=VALUE
 	Attach  []string // NAME=SOCKET
 	Python  string   // the interpreter of every Python plugin, in place of its own
+	Charts  bool     // also start the plugins that a chart needs
 }
 
 // Installed returns the installed plugin with a name.

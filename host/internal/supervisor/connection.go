@@ -43,6 +43,7 @@ type connection struct {
 
 	alive     context.Context // its cause says why the connection ended
 	end       context.CancelCauseFunc
+	service   wire.PluginClient
 	stream    wire.Plugin_ListenClient
 	sending   sync.Mutex
 	sessions  atomic.Uint64
@@ -124,6 +125,7 @@ func socketParent() string {
 
 func (c *connection) start(conn *grpc.ClientConn, instance Instance) error {
 	service := wire.NewPluginClient(conn)
+	c.service = service
 	ctx, options := c.alive, instance.options()
 	defer c.await("load", c.config.Start)()
 

@@ -10,12 +10,11 @@
 package wire
 
 import (
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
-
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -149,6 +148,151 @@ func (x *Document) GetJson() string {
 	return ""
 }
 
+type ChartRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Title   string                 `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	Options map[string]string      `protobuf:"bytes,2,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Each prediction's output is as the offer lists it.
+	Timeline      []*Prediction `protobuf:"bytes,3,rep,name=timeline,proto3" json:"timeline,omitempty"`
+	Summary       []*Prediction `protobuf:"bytes,4,rep,name=summary,proto3" json:"summary,omitempty"`
+	Lyrics        []*Lyric      `protobuf:"bytes,5,rep,name=lyrics,proto3" json:"lyrics,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChartRequest) Reset() {
+	*x = ChartRequest{}
+	mi := &file_plugin_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChartRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChartRequest) ProtoMessage() {}
+
+func (x *ChartRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChartRequest.ProtoReflect.Descriptor instead.
+func (*ChartRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ChartRequest) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *ChartRequest) GetOptions() map[string]string {
+	if x != nil {
+		return x.Options
+	}
+	return nil
+}
+
+func (x *ChartRequest) GetTimeline() []*Prediction {
+	if x != nil {
+		return x.Timeline
+	}
+	return nil
+}
+
+func (x *ChartRequest) GetSummary() []*Prediction {
+	if x != nil {
+		return x.Summary
+	}
+	return nil
+}
+
+func (x *ChartRequest) GetLyrics() []*Lyric {
+	if x != nil {
+		return x.Lyrics
+	}
+	return nil
+}
+
+type Lyric struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Time          float64                `protobuf:"fixed64,1,opt,name=time,proto3" json:"time,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Track         uint32                 `protobuf:"varint,3,opt,name=track,proto3" json:"track,omitempty"`
+	NewLine       bool                   `protobuf:"varint,4,opt,name=new_line,json=newLine,proto3" json:"new_line,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Lyric) Reset() {
+	*x = Lyric{}
+	mi := &file_plugin_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lyric) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lyric) ProtoMessage() {}
+
+func (x *Lyric) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lyric.ProtoReflect.Descriptor instead.
+func (*Lyric) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Lyric) GetTime() float64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *Lyric) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Lyric) GetTrack() uint32 {
+	if x != nil {
+		return x.Track
+	}
+	return 0
+}
+
+func (x *Lyric) GetNewLine() bool {
+	if x != nil {
+		return x.NewLine
+	}
+	return false
+}
+
 type Frame struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Session uint64                 `protobuf:"varint,1,opt,name=session,proto3" json:"session,omitempty"`
@@ -168,7 +312,7 @@ type Frame struct {
 
 func (x *Frame) Reset() {
 	*x = Frame{}
-	mi := &file_plugin_proto_msgTypes[3]
+	mi := &file_plugin_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -180,7 +324,7 @@ func (x *Frame) String() string {
 func (*Frame) ProtoMessage() {}
 
 func (x *Frame) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[3]
+	mi := &file_plugin_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -193,7 +337,7 @@ func (x *Frame) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Frame.ProtoReflect.Descriptor instead.
 func (*Frame) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{3}
+	return file_plugin_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Frame) GetSession() uint64 {
@@ -263,7 +407,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_plugin_proto_msgTypes[4]
+	mi := &file_plugin_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -275,7 +419,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[4]
+	mi := &file_plugin_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -288,7 +432,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{4}
+	return file_plugin_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Change) GetTime() float64 {
@@ -323,7 +467,7 @@ type Start struct {
 
 func (x *Start) Reset() {
 	*x = Start{}
-	mi := &file_plugin_proto_msgTypes[5]
+	mi := &file_plugin_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -335,7 +479,7 @@ func (x *Start) String() string {
 func (*Start) ProtoMessage() {}
 
 func (x *Start) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[5]
+	mi := &file_plugin_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -348,7 +492,7 @@ func (x *Start) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Start.ProtoReflect.Descriptor instead.
 func (*Start) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{5}
+	return file_plugin_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Start) GetMedium() string {
@@ -387,7 +531,7 @@ type Series struct {
 
 func (x *Series) Reset() {
 	*x = Series{}
-	mi := &file_plugin_proto_msgTypes[6]
+	mi := &file_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -399,7 +543,7 @@ func (x *Series) String() string {
 func (*Series) ProtoMessage() {}
 
 func (x *Series) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[6]
+	mi := &file_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -412,7 +556,7 @@ func (x *Series) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Series.ProtoReflect.Descriptor instead.
 func (*Series) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{6}
+	return file_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Series) GetId() string {
@@ -460,7 +604,7 @@ type Row struct {
 
 func (x *Row) Reset() {
 	*x = Row{}
-	mi := &file_plugin_proto_msgTypes[7]
+	mi := &file_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -472,7 +616,7 @@ func (x *Row) String() string {
 func (*Row) ProtoMessage() {}
 
 func (x *Row) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[7]
+	mi := &file_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -485,7 +629,7 @@ func (x *Row) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Row.ProtoReflect.Descriptor instead.
 func (*Row) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{7}
+	return file_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Row) GetLine() uint32 {
@@ -520,7 +664,7 @@ type Reply struct {
 
 func (x *Reply) Reset() {
 	*x = Reply{}
-	mi := &file_plugin_proto_msgTypes[8]
+	mi := &file_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -532,7 +676,7 @@ func (x *Reply) String() string {
 func (*Reply) ProtoMessage() {}
 
 func (x *Reply) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[8]
+	mi := &file_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -545,7 +689,7 @@ func (x *Reply) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reply.ProtoReflect.Descriptor instead.
 func (*Reply) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{8}
+	return file_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Reply) GetSession() uint64 {
@@ -614,7 +758,7 @@ type Refusal struct {
 
 func (x *Refusal) Reset() {
 	*x = Refusal{}
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -626,7 +770,7 @@ func (x *Refusal) String() string {
 func (*Refusal) ProtoMessage() {}
 
 func (x *Refusal) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -639,7 +783,7 @@ func (x *Refusal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refusal.ProtoReflect.Descriptor instead.
 func (*Refusal) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{9}
+	return file_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Refusal) GetIndex() uint32 {
@@ -681,7 +825,7 @@ type Prediction struct {
 
 func (x *Prediction) Reset() {
 	*x = Prediction{}
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -693,7 +837,7 @@ func (x *Prediction) String() string {
 func (*Prediction) ProtoMessage() {}
 
 func (x *Prediction) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -706,7 +850,7 @@ func (x *Prediction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prediction.ProtoReflect.Descriptor instead.
 func (*Prediction) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{10}
+	return file_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Prediction) GetOutput() string {
@@ -838,7 +982,7 @@ type Evidence struct {
 
 func (x *Evidence) Reset() {
 	*x = Evidence{}
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -850,7 +994,7 @@ func (x *Evidence) String() string {
 func (*Evidence) ProtoMessage() {}
 
 func (x *Evidence) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -863,7 +1007,7 @@ func (x *Evidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Evidence.ProtoReflect.Descriptor instead.
 func (*Evidence) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{11}
+	return file_plugin_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Evidence) GetText() string {
@@ -892,7 +1036,7 @@ type Record struct {
 
 func (x *Record) Reset() {
 	*x = Record{}
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -904,7 +1048,7 @@ func (x *Record) String() string {
 func (*Record) ProtoMessage() {}
 
 func (x *Record) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -917,7 +1061,7 @@ func (x *Record) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Record.ProtoReflect.Descriptor instead.
 func (*Record) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{12}
+	return file_plugin_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Record) GetId() string {
@@ -960,7 +1104,21 @@ const file_plugin_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x1e\n" +
 	"\bDocument\x12\x12\n" +
-	"\x04json\x18\x01 \x01(\tR\x04json\"\x85\x02\n" +
+	"\x04json\x18\x01 \x01(\tR\x04json\"\xaa\x02\n" +
+	"\fChartRequest\x12\x14\n" +
+	"\x05title\x18\x01 \x01(\tR\x05title\x12=\n" +
+	"\aoptions\x18\x02 \x03(\v2#.tutti.v1.ChartRequest.OptionsEntryR\aoptions\x120\n" +
+	"\btimeline\x18\x03 \x03(\v2\x14.tutti.v1.PredictionR\btimeline\x12.\n" +
+	"\asummary\x18\x04 \x03(\v2\x14.tutti.v1.PredictionR\asummary\x12'\n" +
+	"\x06lyrics\x18\x05 \x03(\v2\x0f.tutti.v1.LyricR\x06lyrics\x1a:\n" +
+	"\fOptionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"`\n" +
+	"\x05Lyric\x12\x12\n" +
+	"\x04time\x18\x01 \x01(\x01R\x04time\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
+	"\x05track\x18\x03 \x01(\rR\x05track\x12\x19\n" +
+	"\bnew_line\x18\x04 \x01(\bR\anewLine\"\x85\x02\n" +
 	"\x05Frame\x12\x18\n" +
 	"\asession\x18\x01 \x01(\x04R\asession\x12%\n" +
 	"\x05start\x18\x02 \x01(\v2\x0f.tutti.v1.StartR\x05start\x12\x12\n" +
@@ -1030,11 +1188,12 @@ const file_plugin_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
 	"\asummary\x18\x02 \x03(\v2\x14.tutti.v1.PredictionR\asummary\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12\x14\n" +
-	"\x05error\x18\x04 \x01(\tR\x05error2\xa6\x01\n" +
+	"\x05error\x18\x04 \x01(\tR\x05error2\xdb\x01\n" +
 	"\x06Plugin\x129\n" +
 	"\bDescribe\x12\x19.tutti.v1.DescribeRequest\x1a\x12.tutti.v1.Document\x121\n" +
 	"\x04Load\x12\x15.tutti.v1.LoadRequest\x1a\x12.tutti.v1.Document\x12.\n" +
-	"\x06Listen\x12\x0f.tutti.v1.Frame\x1a\x0f.tutti.v1.Reply(\x010\x01B+Z)github.com/tutti-midi/tutti/host/sdk/wireb\x06proto3"
+	"\x06Listen\x12\x0f.tutti.v1.Frame\x1a\x0f.tutti.v1.Reply(\x010\x01\x123\n" +
+	"\x05Chart\x12\x16.tutti.v1.ChartRequest\x1a\x12.tutti.v1.DocumentB+Z)github.com/tutti-midi/tutti/host/sdk/wireb\x06proto3"
 
 var (
 	file_plugin_proto_rawDescOnce sync.Once
@@ -1048,49 +1207,58 @@ func file_plugin_proto_rawDescGZIP() []byte {
 	return file_plugin_proto_rawDescData
 }
 
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_plugin_proto_goTypes = []any{
 	(*DescribeRequest)(nil), // 0: tutti.v1.DescribeRequest
 	(*LoadRequest)(nil),     // 1: tutti.v1.LoadRequest
 	(*Document)(nil),        // 2: tutti.v1.Document
-	(*Frame)(nil),           // 3: tutti.v1.Frame
-	(*Change)(nil),          // 4: tutti.v1.Change
-	(*Start)(nil),           // 5: tutti.v1.Start
-	(*Series)(nil),          // 6: tutti.v1.Series
-	(*Row)(nil),             // 7: tutti.v1.Row
-	(*Reply)(nil),           // 8: tutti.v1.Reply
-	(*Refusal)(nil),         // 9: tutti.v1.Refusal
-	(*Prediction)(nil),      // 10: tutti.v1.Prediction
-	(*Evidence)(nil),        // 11: tutti.v1.Evidence
-	(*Record)(nil),          // 12: tutti.v1.Record
-	nil,                     // 13: tutti.v1.LoadRequest.OptionsEntry
-	nil,                     // 14: tutti.v1.Reply.HintsEntry
+	(*ChartRequest)(nil),    // 3: tutti.v1.ChartRequest
+	(*Lyric)(nil),           // 4: tutti.v1.Lyric
+	(*Frame)(nil),           // 5: tutti.v1.Frame
+	(*Change)(nil),          // 6: tutti.v1.Change
+	(*Start)(nil),           // 7: tutti.v1.Start
+	(*Series)(nil),          // 8: tutti.v1.Series
+	(*Row)(nil),             // 9: tutti.v1.Row
+	(*Reply)(nil),           // 10: tutti.v1.Reply
+	(*Refusal)(nil),         // 11: tutti.v1.Refusal
+	(*Prediction)(nil),      // 12: tutti.v1.Prediction
+	(*Evidence)(nil),        // 13: tutti.v1.Evidence
+	(*Record)(nil),          // 14: tutti.v1.Record
+	nil,                     // 15: tutti.v1.LoadRequest.OptionsEntry
+	nil,                     // 16: tutti.v1.ChartRequest.OptionsEntry
+	nil,                     // 17: tutti.v1.Reply.HintsEntry
 }
 var file_plugin_proto_depIdxs = []int32{
-	13, // 0: tutti.v1.LoadRequest.options:type_name -> tutti.v1.LoadRequest.OptionsEntry
-	5,  // 1: tutti.v1.Frame.start:type_name -> tutti.v1.Start
-	6,  // 2: tutti.v1.Frame.features:type_name -> tutti.v1.Series
-	7,  // 3: tutti.v1.Frame.rows:type_name -> tutti.v1.Row
-	4,  // 4: tutti.v1.Frame.changes:type_name -> tutti.v1.Change
-	10, // 5: tutti.v1.Series.predictions:type_name -> tutti.v1.Prediction
-	10, // 6: tutti.v1.Reply.timeline:type_name -> tutti.v1.Prediction
-	10, // 7: tutti.v1.Reply.summary:type_name -> tutti.v1.Prediction
-	12, // 8: tutti.v1.Reply.records:type_name -> tutti.v1.Record
-	14, // 9: tutti.v1.Reply.hints:type_name -> tutti.v1.Reply.HintsEntry
-	9,  // 10: tutti.v1.Reply.refusals:type_name -> tutti.v1.Refusal
-	11, // 11: tutti.v1.Prediction.evidence:type_name -> tutti.v1.Evidence
-	10, // 12: tutti.v1.Record.summary:type_name -> tutti.v1.Prediction
-	0,  // 13: tutti.v1.Plugin.Describe:input_type -> tutti.v1.DescribeRequest
-	1,  // 14: tutti.v1.Plugin.Load:input_type -> tutti.v1.LoadRequest
-	3,  // 15: tutti.v1.Plugin.Listen:input_type -> tutti.v1.Frame
-	2,  // 16: tutti.v1.Plugin.Describe:output_type -> tutti.v1.Document
-	2,  // 17: tutti.v1.Plugin.Load:output_type -> tutti.v1.Document
-	8,  // 18: tutti.v1.Plugin.Listen:output_type -> tutti.v1.Reply
-	16, // [16:19] is the sub-list for method output_type
-	13, // [13:16] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	15, // 0: tutti.v1.LoadRequest.options:type_name -> tutti.v1.LoadRequest.OptionsEntry
+	16, // 1: tutti.v1.ChartRequest.options:type_name -> tutti.v1.ChartRequest.OptionsEntry
+	12, // 2: tutti.v1.ChartRequest.timeline:type_name -> tutti.v1.Prediction
+	12, // 3: tutti.v1.ChartRequest.summary:type_name -> tutti.v1.Prediction
+	4,  // 4: tutti.v1.ChartRequest.lyrics:type_name -> tutti.v1.Lyric
+	7,  // 5: tutti.v1.Frame.start:type_name -> tutti.v1.Start
+	8,  // 6: tutti.v1.Frame.features:type_name -> tutti.v1.Series
+	9,  // 7: tutti.v1.Frame.rows:type_name -> tutti.v1.Row
+	6,  // 8: tutti.v1.Frame.changes:type_name -> tutti.v1.Change
+	12, // 9: tutti.v1.Series.predictions:type_name -> tutti.v1.Prediction
+	12, // 10: tutti.v1.Reply.timeline:type_name -> tutti.v1.Prediction
+	12, // 11: tutti.v1.Reply.summary:type_name -> tutti.v1.Prediction
+	14, // 12: tutti.v1.Reply.records:type_name -> tutti.v1.Record
+	17, // 13: tutti.v1.Reply.hints:type_name -> tutti.v1.Reply.HintsEntry
+	11, // 14: tutti.v1.Reply.refusals:type_name -> tutti.v1.Refusal
+	13, // 15: tutti.v1.Prediction.evidence:type_name -> tutti.v1.Evidence
+	12, // 16: tutti.v1.Record.summary:type_name -> tutti.v1.Prediction
+	0,  // 17: tutti.v1.Plugin.Describe:input_type -> tutti.v1.DescribeRequest
+	1,  // 18: tutti.v1.Plugin.Load:input_type -> tutti.v1.LoadRequest
+	5,  // 19: tutti.v1.Plugin.Listen:input_type -> tutti.v1.Frame
+	3,  // 20: tutti.v1.Plugin.Chart:input_type -> tutti.v1.ChartRequest
+	2,  // 21: tutti.v1.Plugin.Describe:output_type -> tutti.v1.Document
+	2,  // 22: tutti.v1.Plugin.Load:output_type -> tutti.v1.Document
+	10, // 23: tutti.v1.Plugin.Listen:output_type -> tutti.v1.Reply
+	2,  // 24: tutti.v1.Plugin.Chart:output_type -> tutti.v1.Document
+	21, // [21:25] is the sub-list for method output_type
+	17, // [17:21] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -1104,7 +1272,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

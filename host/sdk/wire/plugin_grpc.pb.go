@@ -25,6 +25,7 @@ const (
 	Plugin_Describe_FullMethodName = "/tutti.v1.Plugin/Describe"
 	Plugin_Load_FullMethodName     = "/tutti.v1.Plugin/Load"
 	Plugin_Listen_FullMethodName   = "/tutti.v1.Plugin/Listen"
+	Plugin_Chart_FullMethodName    = "/tutti.v1.Plugin/Chart"
 )
 
 // PluginClient is the client API for Plugin service.
@@ -38,6 +39,8 @@ type PluginClient interface {
 	// Listen carries every session. Each frame gets exactly one reply, unless it
 	// abandons its session. A session has one frame under way at a time.
 	Listen(ctx context.Context, opts ...grpc.CallOption) (grpc.BidiStreamingClient[Frame, Reply], error)
+	// Chart lays out a piece that has been heard. Only a plugin whose spec offers charts is asked.
+	Chart(ctx context.Context, in *ChartRequest, opts ...grpc.CallOption) (*Document, error)
 }
 
 type pluginClient struct {
@@ -81,6 +84,16 @@ func (c *pluginClient) Listen(ctx context.Context, opts ...grpc.CallOption) (grp
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Plugin_ListenClient = grpc.BidiStreamingClient[Frame, Reply]
 
+func (c *pluginClient) Chart(ctx context.Context, in *ChartRequest, opts ...grpc.CallOption) (*Document, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Document)
+	err := c.cc.Invoke(ctx, Plugin_Chart_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PluginServer is the server API for Plugin service.
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
@@ -92,6 +105,8 @@ type PluginServer interface {
 	// Listen carries every session. Each frame gets exactly one reply, unless it
 	// abandons its session. A session has one frame under way at a time.
 	Listen(grpc.BidiStreamingServer[Frame, Reply]) error
+	// Chart lays out a piece that has been heard. Only a plugin whose spec offers charts is asked.
+	Chart(context.Context, *ChartRequest) (*Document, error)
 	mustEmbedUnimplementedPluginServer()
 }
 
@@ -110,6 +125,9 @@ func (UnimplementedPluginServer) Load(context.Context, *LoadRequest) (*Document,
 }
 func (UnimplementedPluginServer) Listen(grpc.BidiStreamingServer[Frame, Reply]) error {
 	return status.Error(codes.Unimplemented, "method Listen not implemented")
+}
+func (UnimplementedPluginServer) Chart(context.Context, *ChartRequest) (*Document, error) {
+	return nil, status.Error(codes.Unimplemented, "method Chart not implemented")
 }
 func (UnimplementedPluginServer) mustEmbedUnimplementedPluginServer() {}
 func (UnimplementedPluginServer) testEmbeddedByValue()                {}
@@ -175,6 +193,24 @@ func _Plugin_Listen_Handler(srv interface{}, stream grpc.ServerStream) error {
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type Plugin_ListenServer = grpc.BidiStreamingServer[Frame, Reply]
 
+func _Plugin_Chart_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ChartRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Chart(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Chart_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Chart(ctx, req.(*ChartRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Plugin_ServiceDesc is the grpc.ServiceDesc for Plugin service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -189,6 +225,10 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Load",
 			Handler:    _Plugin_Load_Handler,
+		},
+		{
+			MethodName: "Chart",
+			Handler:    _Plugin_Chart_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{
