@@ -15,6 +15,7 @@ type evalVerb struct {
 	cli.SelectionFlags
 	Render bool `help:"Hear the MIDI files as sound, rendered with fluidsynth, and add ukulele strums."`
 	cli.SynthFlag
+	chartFlags
 }
 
 func (*evalVerb) Help() string {
@@ -45,6 +46,9 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	}
 	return cli.Monitored(func(m monitor.Monitor) error {
 		evaluation := train.NewEvaluation(e, synth)
+		if v.Charts {
+			return withLabelsHint(v.scoreCharts(ctx, m, evaluation, items))
+		}
 		err := evaluation.AddItems(ctx, m, items)
 		if err == nil && v.Render {
 			err = evaluation.AddStrums(ctx, v.Split)

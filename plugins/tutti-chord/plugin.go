@@ -61,8 +61,10 @@ func load(options sdk.Options) (*sdk.Model, error) {
 					Help: "The chord's step in the scale: I stands on the first note and V on the fifth. " +
 						"Small letters are minor chords, and V/V is the dominant of V."},
 			}, uke.outputs()...),
+			Chart: &chartOffer,
 		},
-		Start: func(session sdk.Session) sdk.Listener { return newListener(model, uke, fixed, session) },
+		Start:   func(session sdk.Session) sdk.Listener { return newListener(model, uke, fixed, session) },
+		Charter: uke.chart,
 	}, nil
 }
 

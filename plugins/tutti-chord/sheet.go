@@ -3,83 +3,105 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/tutti-midi/tutti/host/engine"
-	"github.com/tutti-midi/tutti/host/escape"
-	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/sdk/command"
-	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
-	"github.com/tutti-midi/tutti/plugins/tutti-chord/internal/sheet"
 )
 
 type sheetVerb struct {
-	Song   string `arg:"" help:"A MIDI file."`
-	Title  string `help:"The sheet's title; the file's name unless given."`
-	Simple bool   `help:"Keep to triads and dominant sevenths."`
-	Model  string `placeholder:"FILE" help:"Recognise chords with this model in place of the bundled one."`
+	Song      string    `arg:"" help:"A MIDI file or a recording."`
+	Title     string    `help:"The chart's title; the file's name unless given."`
+	Transpose semitones `placeholder:"N" help:"Move the song up or down by semitones."`
+	Capo      int       `placeholder:"N" help:"Write the chords to play with a capo on this fret."`
+	Simple    bool      `help:"Keep to triads and dominant sevenths, with no basses."`
+	Model     string    `placeholder:"FILE" help:"Recognise chords with this model in place of the bundled one."`
 	tuningFlag
 	command.OutputFlags
 }
 
-// sheetFormats has the extensions in use for ChordPro.
+// semitones may be negative, which kong would take for another flag.
+type semitones int
+
+// Decode implements kong.MapperValue.
+func (s *semitones) Decode(ctx *kong.DecodeContext) error {
+	n, err := strconv.Atoi(ctx.Scan.Pop().String())
+	if *s = semitones(n); err != nil || n < -mostSemitones || n > mostSemitones {
+		return fmt.Errorf("must be a whole number from -%d to %[1]d", mostSemitones)
+	}
+	return nil
+}
+
+// sheetFormats gives the extension of the chart's file for each one that a user's may have.
 var sheetFormats = command.Formats{
-	".cho": "", ".chordpro": "", ".chopro": "", ".chord": "", ".crd": "", ".pro": "", ".txt": "",
+	".cho": ".cho", ".chordpro": ".cho", ".chopro": ".cho", ".chord": ".cho", ".crd": ".cho", ".pro": ".cho",
+	".txt": ".cho", ".html": ".html", ".htm": ".html", ".mid": ".mid", ".midi": ".mid",
 }
 
 func (*sheetVerb) Help() string {
-	return `Examples:
+	return `The chart is ChordPro, unless --out ends in .html, to print, or in .mid, for a chord track with markers.
+
+Examples:
 
   tutti chord sheet song.mid
-  tutti chord sheet song.mid --simple --out song.cho`
+  tutti chord sheet song.mp3 --capo 2 --out song.html
+  tutti chord sheet song.kar --simple --transpose -3 --out song.cho`
 }
 
 func (v *sheetVerb) Run(ctx context.Context) error {
-	out, _, err := v.Claim("", sheetFormats, v.Song, v.Model)
+	if v.Capo < 0 || v.Capo > mostSemitones {
+		return command.Usage("--capo must be from 0 to %d", mostSemitones)
+	}
+	out, extension, err := v.Claim("", sheetFormats, v.Song, v.Model)
 	if err != nil {
 		return err
 	}
 	defer out.Release()
-	song, err := cli.ReadMIDI(v.Song)
+	loaded, err := engine.InProcess(plugin, sdk.Options{"model": v.Model, "tuning": v.Tuning.String()})
 	if err != nil {
 		return err
 	}
-	loaded, err := engine.InProcess(plugin, sdk.Options{"model": v.Model})
+	e, err := withRhythm(engine.New(loaded))
 	if err != nil {
 		return err
 	}
-	piece := engine.File(song)
-	report, err := engine.New(loaded).Classify(ctx, piece, engine.Options{Timeline: true})
+	piece, err := cli.ReadPiece(v.Song)
 	if err != nil {
 		return err
 	}
-	title := cmp.Or(v.Title, strings.TrimSuffix(filepath.Base(v.Song), filepath.Ext(v.Song)))
-	s := sheet.Sheet{Title: escape.Printable(title), Tuning: v.Tuning, Chords: v.spans(report), Grid: &song.Grid}
-	if summary := engine.Find(report.Summary, plugin.Name, chord.KeyOutput); summary != nil {
-		if key, err := music.ParseKey(summary.Label); err == nil {
-			s.Key = &key
-		}
-	}
-	text, err := s.ChordPro()
+	chart, err := v.chart(ctx, e, piece)
 	if err != nil {
 		return fmt.Errorf("%s: %w", v.Song, err)
 	}
-	return out.Write([]byte(text))
+	isAsked := func(file sdk.ChartFile) bool { return file.Extension == cmp.Or(extension, ".cho") }
+	return out.Write(chart.Files[slices.IndexFunc(chart.Files, isAsked)].Data)
 }
 
-func (v *sheetVerb) spans(report *engine.Report) (spans []sheet.Span) {
-	for _, p := range report.Timeline {
-		named, err := music.ParseChord(p.Label)
-		if p.Output == chord.ChordOutput && err == nil && !chord.IsInterval(named) {
-			if v.Simple {
-				named = sheet.Simplify(named)
-			}
-			spans = append(spans, sheet.Span{Chord: named, Start: p.Time, End: p.End})
-		}
+func (v *sheetVerb) chart(ctx context.Context, e *engine.Engine, piece engine.Piece) (*sdk.Chart, error) {
+	source, warnings, err := e.ChartSource(ctx, piece)
+	if err != nil {
+		return nil, err
 	}
-	return spans
+	for _, warning := range warnings {
+		command.Warn("%s: %s", v.Song, warning)
+	}
+	options := sdk.Options{"transpose": fmt.Sprint(v.Transpose), "capo": fmt.Sprint(v.Capo)}
+	if v.Simple {
+		options["chords"] = plainChords
+	}
+	title := cmp.Or(v.Title, strings.TrimSuffix(filepath.Base(v.Song), filepath.Ext(v.Song)))
+	chart, err := source.Chart(ctx, title, options)
+	if err == nil && chart.Abstain != "" {
+		return nil, errors.New(chart.Abstain)
+	}
+	return chart, err
 }

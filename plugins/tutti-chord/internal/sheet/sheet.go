@@ -1,170 +1,193 @@
-// Package sheet writes a song's chords as a ChordPro sheet for the ukulele.
+// Package sheet writes a chart out: as plain data for a view, as ChordPro, as HTML to print, and as a MIDI file.
 package sheet
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/escape"
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/chord/chart"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
 )
 
-const (
-	// A chord is too brief to play if it is under this share of the song's median chord, clamped to these seconds.
-	briefShare, minBrief, maxBrief = 0.4, 0.25, 1.0
+const barsPerLine = 4
 
-	chordsPerLine = 8
-	barsPerLine   = 4
-)
-
-// Span is a chord and the seconds between which it sounds.
-type Span struct {
-	Chord      music.Chord
-	Start, End float64
-}
-
-func (s Span) seconds() float64 { return s.End - s.Start }
-
-// Sheet is a song's chords, to be written out for a player.
+// Sheet is a chart, and how a player wants it.
 type Sheet struct {
-	Title  string // one line
-	Key    *music.Key
-	Tuning ukulele.Tuning
-	Chords []Span      // in order
-	Grid   *music.Grid // may be nil
+	*chart.Chart
+	Title      string
+	Transpose  int // semitones by which it sounds higher than the piece
+	Capo       int // the chords are written this much lower than they sound
+	Instrument *ukulele.Instrument
 }
 
-// ChordPro writes the sheet, with a diagram for each chord's easiest fingering.
-// The chords stand in bars if they change on the grid's beats, and otherwise over their times.
-func (s *Sheet) ChordPro() (string, error) {
-	spans := playable(s.Chords)
-	if len(spans) == 0 {
-		return "", errors.New("no chords to strum")
+// View returns the sheet as plain data, with a file in each form.
+func (s *Sheet) View() (*sdk.Chart, error) {
+	view := &sdk.Chart{Title: s.title(), Facts: s.facts(), Remarks: s.remarks(), Sections: s.sections()}
+	for _, pitch := range s.Instrument.Tuning {
+		view.Tuning = append(view.Tuning, int(pitch))
 	}
-	var text strings.Builder
-	// Braces would end the directive, and the others start markup or an escape.
-	title := strings.NewReplacer("{", "(", "}", ")", "<", "(", ">", ")", `\`, "/").Replace(s.Title)
-	fmt.Fprintf(&text, "{title: %s}\n", title)
-	var key music.Key
-	if s.Key != nil {
-		key = *s.Key
-		fmt.Fprintf(&text, "{key: %s}\n", strings.NewReplacer(" major", "", " minor", "m").Replace(key.Display()))
+	for _, shape := range s.shapes() {
+		view.Diagrams = append(view.Diagrams, sdk.ChartDiagram{Chord: s.name(shape.heard), Frets: shape.Frets[:]})
 	}
-	body := chart{key: key}
-	if bars := inBars(spans, s.Grid); bars != nil {
-		fmt.Fprintf(&text, "{time: %d/%d}\n", bars[0].metre.Beats, bars[0].metre.Unit)
-		body.writeBars(bars)
-	} else {
-		body.writeTimes(spans)
+	page, err := s.html(view)
+	if err != nil {
+		return nil, err
 	}
-	fmt.Fprintf(&text, "{comment: ukulele, tuned %s}\n\n", s.Tuning)
-	for _, chord := range body.used {
-		if shapes := s.Tuning.Find(chord); len(shapes) > 0 {
-			text.WriteString(define(chord.Display(key), shapes[0]))
-		}
+	track, err := s.midi()
+	view.Files = []sdk.ChartFile{
+		{Form: "ChordPro", Extension: ".cho", Data: []byte(s.chordPro())},
+		{Form: "HTML", Extension: ".html", Data: page},
+		{Form: "MIDI", Extension: ".mid", Data: track},
 	}
-	return text.String() + "\n" + body.String(), nil
+	return view, err
 }
 
-// define counts frets from the diagram's first, as ChordPro does.
-func define(name string, shape ukulele.Shape) string {
-	base, _ := shape.Frets.Window()
-	rows := shape.Frets
-	for s, fret := range rows {
-		if fret > 0 {
-			rows[s] = fret - base + 1
-		}
+func (s *Sheet) title() string { return escape.Printable(s.Title) }
+
+// written is the semitones from the piece's chords to those on the sheet.
+func (s *Sheet) written() int { return s.Transpose - s.Capo }
+
+// key returns the piece's key, moved by some semitones. If that is not known it is C major, for spelling.
+func (s *Sheet) key(semitones int) music.Key {
+	if s.Key == nil {
+		return music.Key{}
 	}
-	fingers := ukulele.Fingering(shape.Fingers) // to print them as frets are
-	return fmt.Sprintf("{define: %s base-fret %d frets %s fingers %s}\n", name, base, rows, fingers)
+	return music.Key{Tonic: s.Key.Tonic.Add(semitones), Minor: s.Key.Minor}
 }
 
-// Simplify returns the triad or seventh that a beginner would play for a chord.
-func Simplify(chord music.Chord) music.Chord {
-	for _, plain := range [...]music.Quality{
-		music.Dominant7, music.Major, music.Minor, music.Diminished, music.Augmented, music.Sus4, music.Sus2,
-	} {
-		if plain&^chord.Quality == 0 {
-			chord.Quality = plain
-			return chord
-		}
-	}
-	if (music.Dominant7&^music.Power)&^chord.Quality == 0 { // such as 7alt, which has no perfect fifth
-		chord.Quality = music.Dominant7
-	}
+func moved(chord music.Chord, semitones int) music.Chord {
+	chord.Root = chord.Root.Add(semitones)
 	return chord
 }
 
-// playable drops what a ukulele cannot show: the bass, rests and brief chords.
-func playable(spans []Span) []Span {
-	spans = slices.DeleteFunc(mergeRepeats(spans), func(span Span) bool { return span.Chord.Quality == music.NoChord })
-	if len(spans) == 0 {
-		return nil
-	}
-	byLength := slices.Clone(spans)
-	slices.SortFunc(byLength, func(a, b Span) int { return cmp.Compare(a.seconds(), b.seconds()) })
-	shortest := min(max(briefShare*byLength[len(spans)/2].seconds(), minBrief), maxBrief)
-	return mergeRepeats(slices.DeleteFunc(spans, func(span Span) bool { return span.seconds() < shortest }))
+// name returns what the sheet writes for one of the piece's chords.
+func (s *Sheet) name(chord music.Chord) string { return s.symbol(chord, s.written()) }
+
+func (s *Sheet) symbol(chord music.Chord, semitones int) string {
+	chord = moved(chord, semitones)
+	return chord.Display(spellingKey(chord, s.key(semitones)))
 }
 
-func mergeRepeats(spans []Span) (kept []Span) {
-	for _, span := range spans {
-		span.Chord.Bass = 0
-		if last := len(kept) - 1; last >= 0 && kept[last].Chord == span.Chord {
-			kept[last].End = span.End
-		} else {
-			kept = append(kept, span)
+// spellingKey gives a chord from outside the key, as after a modulation, its everyday name: Bb for A#, and C#m for Dbm.
+func spellingKey(chord music.Chord, key music.Key) music.Key {
+	switch (music.Chord{Root: chord.Root, Quality: chord.Quality.Third()}).Display(key) {
+	case "A#", "D#", "G#", "Dbm", "Gbm":
+		if !key.Scale().Classes().Has(chord.Root) && !chord.Classes().Has(chord.Root.Add(6)) {
+			return music.Key{}
 		}
 	}
-	return kept
+	return key
 }
 
-// chart is the body of a sheet, and the chords in it in order of appearance.
-type chart struct {
-	strings.Builder
-	key  music.Key
-	used []music.Chord
-}
+func signature(m music.Metre) string { return fmt.Sprintf("%d/%d", m.Beats, m.Unit) }
 
-func (c *chart) writeChord(chord music.Chord) {
-	if !slices.Contains(c.used, chord) {
-		c.used = append(c.used, chord)
+// pulse returns the first metre, and the median tempo in beats a minute. Both are zero in free time.
+func (s *Sheet) pulse() (metre music.Metre, bpm float64) {
+	var lengths []float64
+	for _, bar := range slices.Backward(s.Bars) {
+		for i := 0; !bar.Free() && i < len(bar.Slots); i++ {
+			metre, lengths = bar.Metre, append(lengths, bar.Slots[i].End-bar.Slots[i].Start)
+		}
 	}
-	fmt.Fprintf(c, "[%s]", chord.Display(c.key))
+	if len(lengths) == 0 {
+		return metre, 0
+	}
+	slices.Sort(lengths)
+	return metre, 60 / lengths[len(lengths)/2]
 }
 
-func (c *chart) writeTimes(spans []Span) {
-	for line := range slices.Chunk(spans, chordsPerLine) {
-		for i, span := range line {
-			if i > 0 {
-				c.WriteString("   ")
+func (s *Sheet) facts() (facts []string) {
+	if s.Key != nil {
+		facts = append(facts, s.key(s.Transpose).Display())
+	}
+	if metre, bpm := s.pulse(); bpm > 0 {
+		facts = append(facts, signature(metre), fmt.Sprintf("%.0f bpm", bpm))
+	}
+	if s.Capo > 0 && s.Key != nil {
+		facts = append(facts, fmt.Sprintf("Capo %d, with the chords of %s", s.Capo, s.key(s.written()).Display()))
+	} else if s.Capo > 0 {
+		facts = append(facts, fmt.Sprintf("Capo %d", s.Capo))
+	}
+	return facts
+}
+
+var timingRemarks = map[chart.Timing]string{
+	chart.DoubtfulBars: "The bar lines are uncertain, since the chords often change between them.",
+	chart.NoBeat:       "No steady beat was found, so each chord has its time in place of a bar.",
+}
+
+func (s *Sheet) remarks() (remarks []string) {
+	if remark := timingRemarks[s.Timing]; remark != "" {
+		remarks = append(remarks, remark)
+	}
+	return append(remarks, s.advice())
+}
+
+// A cell is a run of one chord within a bar.
+type cell struct {
+	chart.Slot
+	first, beats int // of the bar's slots
+}
+
+func cellsOf(bar *chart.Bar) (cells []cell) {
+	for i, slot := range bar.Slots {
+		if i == 0 || slot.Chord != bar.Slots[i-1].Chord {
+			cells = append(cells, cell{Slot: slot, first: i})
+		}
+		last := &cells[len(cells)-1]
+		last.End, last.beats = slot.End, last.beats+1
+	}
+	return cells
+}
+
+func (s *Sheet) sections() (sections []sdk.ChartSection) {
+	words, number := s.Words, 0
+	metre, _ := s.pulse()
+	for b, bar := range s.Bars {
+		var shown sdk.ChartBar
+		if !bar.Free() && !bar.Pickup {
+			number++
+			shown.Number = number
+		}
+		if !bar.Free() && bar.Metre != metre {
+			metre, shown.Metre = bar.Metre, signature(bar.Metre)
+		}
+		for _, c := range cellsOf(&bar) {
+			var text strings.Builder
+			for ; len(words) > 0 && words[0].Bar == b && words[0].Slot < c.first+c.beats; words = words[1:] {
+				text.WriteString(words[0].Text)
 			}
-			c.writeChord(span.Chord)
-			seconds := int(math.Round(span.Start))
-			fmt.Fprintf(c, "%d:%02d", seconds/60, seconds%60)
+			if text.Len() > 0 && len(words) > 0 && !strings.HasPrefix(words[0].Text, " ") {
+				text.WriteString("-")
+			}
+			cell := sdk.ChartCell{
+				Time: max(c.Start, 0), End: max(c.End, 0), Words: escape.Printable(strings.TrimSpace(text.String())),
+			}
+			if !bar.Pickup || c.Chord.Quality != music.NoChord {
+				cell.Chord = s.name(c.Chord)
+			}
+			if !bar.Free() {
+				cell.Beats = c.beats
+			}
+			shown.Cells = append(shown.Cells, cell)
 		}
-		c.WriteString("\n")
+		if bar.Pickup {
+			sections = append(sections, sdk.ChartSection{Name: "Pickup"})
+		} else if bar.Opens {
+			sections = append(sections, sdk.ChartSection{Name: bar.Section})
+		}
+		last := &sections[len(sections)-1]
+		last.Bars = append(last.Bars, shown)
 	}
+	return sections
 }
 
-// writeBars puts a stroke for each beat, and names the chord at each change and at the start of each line.
-func (c *chart) writeBars(bars []bar) {
-	for line := range slices.Chunk(bars, barsPerLine) {
-		var shown music.Chord
-		for _, bar := range line {
-			c.WriteString("| ")
-			for _, chord := range bar.beats {
-				if chord != shown {
-					c.writeChord(chord)
-					shown = chord
-				}
-				c.WriteString("/ ")
-			}
-		}
-		c.WriteString("|\n")
-	}
+// clock writes seconds as minutes and seconds.
+func clock(seconds float64) string {
+	whole := int(seconds + 0.5)
+	return fmt.Sprintf("%d:%02d", whole/60, whole%60)
 }
