@@ -22,7 +22,8 @@ import (
 type Run struct {
 	Engine     *engine.Engine
 	Timeline   bool
-	FirstNotes int // 0 for all
+	Chart      bool // results also hold what their charts are made from
+	FirstNotes int  // 0 for all
 }
 
 // Result is the outcome for a file, or for one record of a table.
@@ -31,6 +32,7 @@ type Result struct {
 	ID       string // of the record
 	Summary  []engine.Prediction
 	Warnings []string
+	Chart    *engine.ChartSource
 	Err      error // the rest may still hold the answers of some plugins
 }
 
@@ -52,9 +54,11 @@ func (run Run) Classify(ctx context.Context, item inputs.Item, sinks ...engine.T
 	if err != nil {
 		return []Result{{File: item.Name, Err: err}}
 	}
-	answers, err := run.Engine.Classify(ctx, piece, engine.Options{Timeline: run.Timeline, Sink: tee(sinks)})
+	options := engine.Options{Timeline: run.Timeline, Sink: tee(sinks), Chart: run.Chart}
+	answers, err := run.Engine.Classify(ctx, piece, options)
 	whole := Result{
 		File: item.Name, Summary: answers.Summary, Warnings: slices.Concat(warnings, answers.Warnings), Err: err,
+		Chart: answers.Chart,
 	}
 	if len(answers.Records) == 0 {
 		return []Result{whole}

@@ -31,6 +31,8 @@ type drawing struct {
 	Pedal    [][2]float64 `json:"pedal"` // time, and the sustain pedal's value
 	Timeline [][]byte     `json:"-"`
 	Thinned  bool         `json:"thinned"` // notes, or predictions other than details, were left out
+
+	Chart *offeredChart `json:"chart,omitempty"`
 }
 
 // write streams the drawing as JSON, which spares two copies of its timeline.
@@ -62,9 +64,14 @@ func draw(
 	if !run.Timeline {
 		run.Timeline, sinks = true, nil
 	}
+	run.Chart = true
 	thinned := newThinner(run.Engine)
 	results := run.Classify(ctx, item, append(sinks, thinned)...)
 	thinned.addTo(d)
+	if source := results[0].Chart; source != nil {
+		d.addChart(ctx, source, item.Name)
+		results[0].Chart = nil // it is large
+	}
 	if len(d.Notes) == 0 && len(d.Timeline) == 0 {
 		return results, nil
 	}

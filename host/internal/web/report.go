@@ -143,7 +143,9 @@ func reportFiles(patterns ...string) iter.Seq2[string, []byte] {
 }
 
 func reportStyle() (style []byte) {
-	for _, sheet := range reportFiles("style/base.css", "style/cards.css", "style/widgets.css", "style/files.css") {
+	for _, sheet := range reportFiles(
+		"style/base.css", "style/cards.css", "style/widgets.css", "style/files.css", "style/chart.css",
+	) {
 		style = append(style, sheet...)
 	}
 	return style
@@ -152,7 +154,7 @@ func reportStyle() (style []byte) {
 // reportImportMap holds each of the report's modules as a data URL.
 func reportImportMap() []byte {
 	imports := map[string]string{}
-	for name, source := range reportFiles("report.js", "draw/*.js", "files/*.js", "sound/*.js") {
+	for name, source := range reportFiles("report.js", "api.js", "chart/*.js", "draw/*.js", "files/*.js", "sound/*.js") {
 		imports["tutti/"+name] = "data:text/javascript;charset=utf-8;base64," +
 			base64.StdEncoding.EncodeToString(source)
 	}

@@ -109,9 +109,10 @@ func (s *server) handler() http.Handler {
 	routes.HandleFunc("GET /api/live", s.live)
 	routes.HandleFunc("POST /api/classify", s.classify)
 	routes.HandleFunc("POST /api/piece", s.piece)
+	routes.HandleFunc("POST /api/chart", s.chart)
 	routes.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) {
 		refuse(w, http.StatusNotFound,
-			"the API has GET /api/info, /api/ports and /api/live, and POST /api/classify and /api/piece")
+			"the API has GET /api/info, /api/ports and /api/live, and POST /api/classify, /api/piece and /api/chart")
 	})
 	return s.guard(routes)
 }

@@ -74,6 +74,45 @@ interface Drawing {
   pedal: [time: number, value: number][];
   timeline: Prediction[];
   thinned: boolean;
+  chart?: Chart;
+}
+
+interface Chart {
+  title: string;
+  facts?: string[];
+  remarks?: string[];
+  tuning?: number[];
+  diagrams?: { chord: string; frets: number[] }[];
+  sections?: ChartSection[];
+  files?: ChartFile[];
+  options?: { name: string; help: string; default?: string; choices?: string[] }[];
+  abstain?: string;
+}
+
+interface ChartSection {
+  name?: string;
+  bars: ChartBar[];
+}
+
+interface ChartBar {
+  number?: number;
+  metre?: string;
+  cells: ChartCell[];
+}
+
+interface ChartCell {
+  time: number;
+  end: number;
+  beats?: number;
+  chord?: string;
+  words?: string;
+}
+
+interface ChartFile {
+  form: string;
+  extension: string;
+  /** In base64. */
+  data: string;
 }
 
 interface LiveMessage {
@@ -156,7 +195,7 @@ interface Row {
   result: Result;
   csv?: string;
   open?: () => Promise<Drawing>;
-  recording?: Blob;
+  recording?: File;
 }
 
 // What an audio worklet has in scope.

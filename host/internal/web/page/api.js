@@ -29,3 +29,7 @@ export const classify = (file, name, signal) =>
 
 /** @param {File} file @returns {Promise<Drawing>} */
 export const getDrawing = (file) => call(`api/piece?${new URLSearchParams({ name: file.name })}`, file);
+
+/** @param {File} file @param {Record<string, string>} options @returns {Promise<Chart>} */
+export const getChart = (file, options) =>
+  call(`api/chart?${new URLSearchParams({ ...options, name: file.name })}`, file);

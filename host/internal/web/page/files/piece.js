@@ -1,4 +1,5 @@
 // One piece: its cards, its timeline, and playback.
+import { ChartView } from "tutti/chart/view.js";
 import { cardsFor } from "tutti/draw/card.js";
 import { button, relabel } from "tutti/draw/controls.js";
 import { html, onNextFrame, set, write } from "tutti/draw/dom.js";
@@ -22,6 +23,8 @@ function timelineOf(plugins, drawing) {
 export class PieceView {
   /** @type {HTMLAudioElement | Sequencer | undefined} */
   #player;
+  /** @type {ChartView | undefined} */
+  #chart;
   #timeline;
   #summary;
   #cards;
@@ -42,13 +45,14 @@ export class PieceView {
     );
     this.#cards.forEach((card) => card.draw(this.#summary));
     const cards = html("div", "cards", ...this.#cards.map((card) => card.element));
-    this.element = html("div", "stack", drawing && this.#transport(plugins, drawing, row.recording, perform), cards);
+    const transport = drawing && this.#transport(plugins, drawing, row.recording, perform);
+    this.element = html("div", "stack", transport, this.#chart?.element, cards);
   }
 
   /**
    * @param {PluginInfo[]} plugins
    * @param {Drawing} drawing
-   * @param {Blob | undefined} recording
+   * @param {File | undefined} recording
    * @param {(drawing: Drawing) => void} [perform]
    */
   #transport(plugins, drawing, recording, perform) {
@@ -65,6 +69,7 @@ export class PieceView {
       follow(true);
     };
     const lanes = new Lanes(plugins, this.#timeline, duration, seek);
+    this.#chart = drawing.chart && new ChartView(drawing.chart, recording, seek);
     const play = button("Play", "play", () => (player.paused ? player.play() : player.pause()), "primary");
     /** @type {HTMLInputElement} */
     const slider = html("input", {
@@ -88,6 +93,7 @@ export class PieceView {
       set(whole, { "aria-pressed": String(!this.#following) });
       set(here, { "aria-pressed": String(this.#following) });
       lanes.point(time);
+      this.#chart?.point(this.#following ? time : undefined);
       const moment = this.#following ? this.#timeline.instant(time, [0, time]) : this.#summary;
       for (const card of this.#cards) card.draw(moment);
       if (!player.paused) refresh();
