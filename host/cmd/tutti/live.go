@@ -28,6 +28,7 @@ A terminal gets the dashboard, and a pipe gets text. Examples:
   tutti live
   tutti live --record take.mid --thru fluid --osc 127.0.0.1:57120
   tutti live --port piano --channel 1 --format jsonl
+  tutti live --virtual
   tutti live --replay song.mid --speed 2
   arecord -t raw -f cd | tutti live --pcm s16le:44100:2`
 }

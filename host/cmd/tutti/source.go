@@ -21,6 +21,7 @@ const standardInput = "standard input"
 // sourceFlags say where live music comes from.
 type sourceFlags struct {
 	Port    string `xor:"source" placeholder:"NAME" help:"The MIDI port, by its number or name in tutti ports."`
+	Virtual bool   `xor:"source" help:"Offer a MIDI port named tutti, which a DAW can send to."`
 	Stdin   bool   `xor:"source" help:"Read raw MIDI bytes from standard input."`
 	Replay  string `xor:"source" placeholder:"FILE" help:"Play a file as if it were live."`
 	Mic     bool   `xor:"source" help:"Listen to the default microphone."`
@@ -54,6 +55,8 @@ func (f *sourceFlags) source(interactive bool, outputs live.Outputs) (source *li
 		err = command.Usage("--speed goes with --replay")
 	case f.Mic:
 		source = live.Microphone()
+	case f.Virtual:
+		source, err = virtualPort()
 	case f.Stdin:
 		source = live.MIDI(standardInput, live.Bytes(os.Stdin))
 	default:
@@ -73,7 +76,7 @@ func (f *sourceFlags) source(interactive bool, outputs live.Outputs) (source *li
 }
 
 func (f *sourceFlags) pcm() (*live.Source, error) {
-	if f.Port != "" || f.Replay != "" || f.Mic || f.Speed != "" && !f.atFullSpeed() {
+	if f.Port != "" || f.Virtual || f.Replay != "" || f.Mic || f.Speed != "" && !f.atFullSpeed() {
 		return nil, command.Usage("--pcm reads standard input as it comes: no other source, and no speed but max")
 	}
 	format, err := audio.ParseFormat(f.PCM)
@@ -109,6 +112,14 @@ func (f *sourceFlags) port(interactive bool, outputs live.Outputs) (*live.Source
 	default:
 		return live.Port(port), nil
 	}
+}
+
+func virtualPort() (*live.Source, error) {
+	port, err := ports.Virtual()
+	if err != nil {
+		return nil, err
+	}
+	return live.Port(port), nil
 }
 
 func parseSpeed(text string) (float64, error) {

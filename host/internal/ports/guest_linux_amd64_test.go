@@ -1,14 +1,13 @@
 package ports
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -39,6 +38,7 @@ func testInGuest(t *testing.T) {
 		}
 	})
 	t.Run("aplaymidi", testAplaymidi)
+	t.Run("virtual", testVirtual)
 	t.Run("thru", testThru)
 	t.Run("unplug", testUnplug)
 	t.Run("new client number", testNewClientNumber)
@@ -55,43 +55,41 @@ func run(t *testing.T, name string, args ...string) string {
 	return string(output)
 }
 
-// startLive runs tutti live, and returns the lines of both its outputs.
-func startLive(t *testing.T, args ...string) transcript {
-	cmd := exec.Command("tutti", append([]string{"live", "--plugins", "chord", "--format", "jsonl"}, args...)...)
-	output, err := cmd.StdoutPipe()
-	must(t, err)
-	cmd.Stderr = cmd.Stdout
-	must(t, cmd.Start())
-	lines := make(transcript, 10_000)
-	var reading sync.WaitGroup
-	reading.Go(func() {
-		for scanner := bufio.NewScanner(output); scanner.Scan(); {
-			lines <- scanner.Text()
-		}
-		close(lines)
-	})
-	t.Cleanup(func() {
-		must(t, cmd.Process.Signal(os.Interrupt))
-		reading.Wait()
-		must(t, cmd.Wait())
-	})
-	return lines
-}
-
 func testAplaymidi(t *testing.T) {
 	live := startLive(t, "--port", "through")
 	live.skipTo(t, "listening to Midi Through")
 	// Each chord stays down until it is named, however slow the machine.
-	aplaymidi := func(events ...music.Event) {
-		var file bytes.Buffer
-		must(t, midifile.Write(&file, events, nil))
-		must(t, os.WriteFile("/tmp/chord.mid", file.Bytes(), 0o666))
-		run(t, "aplaymidi", "-d", "0", "-p", "14:0", "/tmp/chord.mid")
-	}
-	aplaymidi(strike(48), strike(64), strike(67))
+	aplaymidi(t, "14:0", strike(48), strike(64), strike(67))
 	live.skipTo(t, `"label":"C:maj"`)
-	aplaymidi(music.Event{Kind: music.Control, Number: 123}, strike(50), strike(65), strike(69))
+	aplaymidi(t, "14:0", music.Event{Kind: music.Control, Number: 123}, strike(50), strike(65), strike(69))
 	live.skipTo(t, `"label":"D:min"`)
+}
+
+func aplaymidi(t *testing.T, address string, events ...music.Event) {
+	var file bytes.Buffer
+	must(t, midifile.Write(&file, events, nil))
+	must(t, os.WriteFile("/tmp/chord.mid", file.Bytes(), 0o666))
+	run(t, "aplaymidi", "-d", "0", "-p", address, "/tmp/chord.mid")
+}
+
+func testVirtual(t *testing.T) {
+	t.Run("command", func(t *testing.T) {
+		live := startLive(t, "--virtual")
+		live.skipTo(t, "listening to tutti")
+		if output := run(t, "aplaymidi", "-l"); !regexp.MustCompile(`(?m)tutti +tutti$`).MatchString(output) {
+			t.Error(output)
+		}
+		must(t, openOutput(t, find(t, Outputs, "tutti")).Send([]music.Event{strike(48), strike(64), strike(67)}))
+		live.skipTo(t, `"label":"C:maj"`)
+	})
+	port, err := Virtual()
+	must(t, err)
+	heard := listenTo(t, port)
+	heard.expect(t, "connected")
+	for range 2 { // a program that leaves has its keys released, and the port stays
+		aplaymidi(t, find(t, Outputs, "tutti").Address, strike(48))
+		heard.expect(t, "on 48 80", "off 48")
+	}
 }
 
 func testThru(t *testing.T) {
@@ -109,22 +107,10 @@ func testThru(t *testing.T) {
 	heard.expect(t, "off 48")
 }
 
-func strike(pitch uint8) music.Event {
-	return music.Event{Kind: music.NoteOn, Number: pitch, Value: 80}
-}
-
 func play(t *testing.T, data string) { must(t, os.WriteFile(rawDevice, []byte(data), 0)) }
 
 func plug(t *testing.T, action string) {
 	must(t, os.WriteFile(cardDriver+action, []byte("snd_virmidi.0"), 0))
-}
-
-func find(t *testing.T, list func() ([]Port, error), wish string) Port {
-	ports, err := list()
-	must(t, err)
-	port, err := Choose(ports, wish)
-	must(t, err)
-	return port
 }
 
 func testUnplug(t *testing.T) {

@@ -1,9 +1,14 @@
 package ports
 
 import (
+	"bufio"
 	"context"
 	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -116,4 +121,44 @@ func openOutput(t *testing.T, port Port) *Output {
 	must(t, err)
 	t.Cleanup(func() { must(t, out.Close()) })
 	return out
+}
+
+func find(t *testing.T, list func() ([]Port, error), wish string) Port {
+	ports, err := list()
+	must(t, err)
+	port, err := Choose(ports, wish)
+	must(t, err)
+	return port
+}
+
+func strike(pitch uint8) music.Event {
+	return music.Event{Kind: music.NoteOn, Number: pitch, Value: 80}
+}
+
+// startLive runs tutti live, and returns the lines of both its outputs.
+func startLive(t *testing.T, args ...string) transcript {
+	cmd := exec.Command("tutti", append([]string{"live", "--plugins", "chord", "--format", "jsonl"}, args...)...)
+	output, err := cmd.StdoutPipe()
+	must(t, err)
+	cmd.Stderr = cmd.Stdout
+	must(t, cmd.Start())
+	lines := make(transcript, 10_000)
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		for scanner := bufio.NewScanner(output); scanner.Scan(); {
+			lines <- scanner.Text()
+		}
+		close(lines)
+	})
+	t.Cleanup(func() {
+		if runtime.GOOS == "windows" { // which cannot send Ctrl-C to one process
+			must(t, cmd.Process.Kill())
+			_ = cmd.Wait()
+			return
+		}
+		must(t, cmd.Process.Signal(os.Interrupt))
+		reading.Wait()
+		must(t, cmd.Wait())
+	})
+	return lines
 }

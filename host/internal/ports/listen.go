@@ -58,11 +58,11 @@ func follow(
 ) error {
 	gone, lose := context.WithCancel(ctx)
 	defer lose()
-	config := listenConfig
+	config := drivers.ListenConfig{SysEx: true, TimeCode: true}
 	config.OnErr = func(err error) {
 		if errors.Is(err, drivers.ErrListenStopped) {
 			lose()
-		} else { // messages were lost, perhaps note-offs
+		} else { // note-offs may have been lost, or will never come
 			r.releaseAll()
 		}
 	}

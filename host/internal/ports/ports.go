@@ -39,6 +39,26 @@ func Inputs() ([]Port, error) { return inputsOf(system) }
 // Outputs lists the ports that can be sent to.
 func Outputs() ([]Port, error) { return outputsOf(system) }
 
+// virtualName is what other programs call the port that Virtual offers.
+const virtualName = "tutti"
+
+// Virtual returns an input of our own. Other programs can send to it while it is listened to.
+func Virtual() (Port, error) {
+	in, err := virtualInput()
+	if err != nil {
+		return Port{}, err
+	}
+	return Port{Name: in.String(), driver: onlyInput{system, in}, id: in.Number()}, nil
+}
+
+// onlyInput is a driver that lists one input.
+type onlyInput struct {
+	drivers.Driver
+	in drivers.In
+}
+
+func (d onlyInput) Ins() ([]drivers.In, error) { return []drivers.In{d.in}, nil }
+
 func inputsOf(d drivers.Driver) ([]Port, error)  { return list(d, d.Ins) }
 func outputsOf(d drivers.Driver) ([]Port, error) { return list(d, d.Outs) }
 
@@ -129,4 +149,4 @@ func unavailable(cause error) error {
 	return command.Hint(fmt.Errorf("%w: %s", ErrUnavailable, reason), "%s", advice)
 }
 
-const webAdvice = "`tutti web` can take a keyboard through the browser"
+const webAdvice = "`tutti web` can take a keyboard through Chrome or Edge"

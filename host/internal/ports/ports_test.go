@@ -7,7 +7,6 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
-	"time"
 
 	"gitlab.com/gomidi/midi/v2/drivers"
 
@@ -51,12 +50,6 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func TestLastingName(t *testing.T) {
-	if got := lastingName("windows", "Piano 2 1", 1) + "|" + lastingName("darwin", "Bus 1", 1); got != "Piano 2|Bus 1" {
-		t.Error(got)
-	}
-}
-
 // quietDriver is like RtMidi's: it does not report that a device has gone.
 type quietDriver struct {
 	drivers.Driver
@@ -84,7 +77,6 @@ type quietPort struct {
 	number    int
 	openErr   error
 	onMessage func([]byte, int32)
-	lifetime  time.Duration
 }
 
 func (p *quietPort) String() string  { return "Piano" }
@@ -94,14 +86,13 @@ func (p *quietPort) Open() error     { return p.openErr }
 func (p *quietPort) Close() error    { return nil }
 
 func (p *quietPort) Listen(onMessage func([]byte, int32), _ drivers.ListenConfig) (func(), error) {
-	start := time.Now()
 	p.onMessage = onMessage
-	return func() { p.lifetime = time.Since(start) }, nil
+	return func() {}, nil
 }
 
 func plugIn(t *testing.T, ports ...*quietPort) (*quietDriver, []Port) {
 	driver := &quietDriver{plugged: ports}
-	list, err := inputsOf(rtmidi{driver})
+	list, err := inputsOf(driver)
 	must(t, err)
 	return driver, list
 }
@@ -137,17 +128,6 @@ func TestATwinIsNotTakenForTheDevice(t *testing.T) {
 	}
 	if !slices.Equal(opened, []int{24, 28}) {
 		t.Errorf("opened %v", opened)
-	}
-}
-
-func TestRtMidiIsNotStoppedAtOnce(t *testing.T) {
-	port := &quietPort{}
-	synctest.Test(t, func(t *testing.T) {
-		_, list := plugIn(t, port)
-		listenTo(t, list[0]).expect(t, "connected")
-	})
-	if port.lifetime < settleTime {
-		t.Errorf("stopped after %v", port.lifetime)
 	}
 }
 

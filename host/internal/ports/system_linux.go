@@ -11,7 +11,10 @@ import (
 
 var system drivers.Driver = new(alsa.Driver)
 
-var listenConfig = drivers.ListenConfig{SysEx: true, TimeCode: true}
+func virtualInput() (drivers.In, error) {
+	_, err := Inputs() // which says why, if there is no sequencer
+	return alsa.Virtual(virtualName), err
+}
 
 // explain returns why the system's driver failed, and what to do about it.
 func explain(err error) (reason, advice string) {

@@ -1,4 +1,4 @@
-//go:build !linux && !((darwin || windows) && cgo)
+//go:build !linux && !windows && !(darwin && cgo)
 
 package ports
 
@@ -10,7 +10,7 @@ import (
 
 var system drivers.Driver = noDriver{}
 
-var listenConfig drivers.ListenConfig
+func virtualInput() (drivers.In, error) { return nil, unavailable(errors.ErrUnsupported) }
 
 type noDriver struct{}
 
@@ -20,5 +20,6 @@ func (noDriver) String() string               { return "none" }
 func (noDriver) Close() error                 { return nil }
 
 func explain(error) (reason, advice string) {
-	return "this build has no native ports", webAdvice + "; on macOS and Windows, a build with cgo has ports"
+	return "this build has no native ports",
+		"on a Mac, run xcode-select --install and build tutti again; or " + webAdvice
 }

@@ -50,6 +50,9 @@ func (d *Driver) ports(capability uint32) (ports []*port, err error) {
 	return d.client.ports(capability)
 }
 
+// Virtual returns an input that is joined to no other port. Programs can send to it while it is open.
+func Virtual(name string) drivers.In { return input{&port{name: name, virtual: true}} }
+
 func (d *Driver) String() string { return "alsa" }
 
 // Close closes the connection that lists ports.
@@ -67,6 +70,7 @@ func (d *Driver) Close() error {
 // port is another client's port and, while it is open, ours that is joined to it.
 type port struct {
 	name          string
+	virtual       bool // there is no other client's port
 	remote, local address
 	client        *client
 }
@@ -104,10 +108,15 @@ func (p *port) Close() error {
 type input struct{ *port }
 
 func (in input) Open() error {
+	widen := func() error {
+		return call(in.client, setClientPool, &poolInfo{client: int32(in.client.id), input: inputCells})
+	}
+	if in.virtual {
+		return in.open(in.name, writable, widen)
+	}
 	return in.open("in", writable, func() error {
 		// Announcements come first, so that no unplugging can go unheard.
-		return errors.Join(
-			call(in.client, setClientPool, &poolInfo{client: int32(in.client.id), input: inputCells}),
+		return errors.Join(widen(),
 			call(in.client, subscribePort, &subscription{sender: announcements, dest: in.local}),
 			call(in.client, subscribePort, &subscription{sender: in.remote, dest: in.local}))
 	})
@@ -115,7 +124,8 @@ func (in input) Open() error {
 
 // Listen calls onMessage, which must not keep the bytes. A long system
 // exclusive message may come in pieces. config.OnErr gets ErrListenStopped if
-// the port goes away, and another error if the kernel had to drop messages.
+// the port goes away, and another error if the kernel had to drop messages, or
+// if a program stops sending to a virtual port.
 func (in input) Listen(onMessage func([]byte, int32), config drivers.ListenConfig) (stop func(), err error) {
 	if !in.IsOpen() {
 		return nil, drivers.ErrPortClosed
@@ -150,6 +160,9 @@ func (in input) read(file *os.File, onMessage func([]byte, int32), config driver
 		n, err := file.Read(buffer)
 		if errors.Is(err, unix.ENOSPC) {
 			config.OnErr(err)
+			if in.virtual {
+				continue
+			}
 			// The news that the port has gone may be among what was dropped.
 			err = call(in.client, getSubscription, &subscription{sender: in.remote, dest: in.local})
 		}
@@ -162,6 +175,8 @@ func (in input) read(file *os.File, onMessage func([]byte, int32), config driver
 			switch e, extra, rest = nextEvent(rest); {
 			case e[0] == portExit && e.addressAt(sourceAt) == announcements && e.addressAt(dataAt) == in.remote:
 				return unix.ENODEV
+			case e[0] == unsubscribed && in.virtual:
+				config.OnErr(unix.ENOTCONN)
 			case e[0] == sysEx && config.SysEx && len(extra) > 0:
 				emit(extra...)
 			default:

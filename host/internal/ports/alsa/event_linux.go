@@ -35,6 +35,7 @@ const (
 	nrpn         = 15
 	rpn          = 16
 	portExit     = 64
+	unsubscribed = 67
 	sysEx        = 130
 )
 
