@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"testing"
 
@@ -76,9 +77,13 @@ var build = sync.OnceValues(func() ([]byte, error) {
 	return exec.Command("make", "-C", Root(), "build").CombinedOutput()
 })
 
-// Bin builds tutti and its plugins, and returns the folder that holds them.
+// Bin builds tutti and its plugins, and returns the folder that holds them. Under wine, which has no make, they are
+// built beforehand, in the folder of the checkout that $PREBUILT names.
 func Bin(t testing.TB) string {
 	t.Helper()
+	if folder := os.Getenv("PREBUILT"); folder != "" {
+		return filepath.Join(Root(), folder)
+	}
 	if output, err := build(); err != nil {
 		t.Fatalf("make build: %v\n%s", err, output)
 	}
@@ -96,7 +101,13 @@ func Scripts(t *testing.T, dir string) testscript.Params {
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
-			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			home := filepath.Join(env.WorkDir, "home")
+			env.Setenv("HOME", home)
+			if runtime.GOOS == "windows" {
+				env.Setenv("USERPROFILE", home)
+				env.Setenv("APPDATA", filepath.Join(home, ".config"))
+				env.Setenv("LOCALAPPDATA", filepath.Join(home, ".cache"))
+			}
 			env.Setenv("ROOT", Root())
 			return nil
 		},

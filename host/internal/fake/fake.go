@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -136,7 +137,7 @@ func misbehave(fault string, answers *sdk.Answers) error {
 
 // ServeIfPlugin turns a test binary into the plugin when it runs under a plugin's name. Call it first in TestMain.
 func ServeIfPlugin() {
-	switch name := filepath.Base(os.Args[0]); {
+	switch name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe"); {
 	case name == "tutti-"+Gallery.Name:
 		sdk.Serve(Gallery)
 	case strings.HasPrefix(name, "tutti-"):
@@ -154,11 +155,22 @@ func Install(t testing.TB, names ...string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	folder := t.TempDir()
+	folder, link, extension := t.TempDir(), os.Symlink, ""
+	if runtime.GOOS == "windows" { // where a symbolic link needs a privilege
+		link, extension = copyFile, ".exe"
+	}
 	for _, name := range names {
-		if err := os.Symlink(self, filepath.Join(folder, "tutti-"+name)); err != nil {
+		if err := link(self, filepath.Join(folder, "tutti-"+name+extension)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	return folder
+}
+
+func copyFile(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, data, 0o755)
 }
