@@ -23,8 +23,8 @@ func NextSteps(folder, name, language string) (steps []string) {
 		}
 		if err != nil {
 			python = supervisor.VenvPython(folder)
-			steps = append(steps, fmt.Sprintf("python3 -m venv %s && %s -m pip install -r %s",
-				quote(filepath.Join(folder, ".venv")), quote(python), quote(filepath.Join(folder, "requirements.txt"))))
+			steps = append(steps, supervisor.SystemPython()+" -m venv "+quote(filepath.Join(folder, ".venv")),
+				quote(python)+" -m pip install -r "+quote(filepath.Join(folder, "requirements.txt")))
 		}
 		if language == "onnx" {
 			maker := quote(python) + " " + quote(filepath.Join(folder, "make_model.py"))

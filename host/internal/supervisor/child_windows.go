@@ -23,3 +23,5 @@ func executableName(info fs.FileInfo) (string, bool) {
 	return strings.TrimSuffix(info.Name(), extension),
 		slices.Contains([]string{".exe", ".cmd", ".bat"}, strings.ToLower(extension))
 }
+
+const howToMakeExecutable = "its name must end in .exe, .cmd, .bat or .py"

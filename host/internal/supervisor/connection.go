@@ -89,7 +89,7 @@ var dialOptions = []grpc.DialOption{
 
 func (c *connection) spawn(killed context.Context, instance Instance) error {
 	c.process = newProcess(killed, instance, c.config.Log)
-	client := plugin.NewClient(&plugin.ClientConfig{
+	config := &plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          plugin.PluginSet{},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
@@ -102,17 +102,31 @@ func (c *connection) spawn(killed context.Context, instance Instance) error {
 		SyncStdout:       c.process.output.stream(),
 		SyncStderr:       c.process.output.stream(),
 		GRPCDialOptions:  dialOptions,
-	})
+		AutoMTLS:         overTCP,
+	}
+	client := plugin.NewClient(config)
 	c.release = client.Kill
 	// The connection outlives the socket's name, so not even a killed host leaves a file behind.
 	defer func() { _ = os.RemoveAll(c.process.socketDir) }()
 	done := c.await("start", c.config.Start)
-	protocol, err := client.Client()
+	_, err := client.Start()
 	done()
 	if err != nil {
 		return c.explainHandshake(err)
 	}
-	return c.start(protocol.(*plugin.GRPCClient).Conn, instance)
+	if config.TLSConfig != nil && config.TLSConfig.RootCAs == nil { // the handshake had no certificate
+		config.TLSConfig = nil
+	}
+	defer c.await("load", c.config.Start)()
+	protocol, err := client.Client()
+	if err != nil {
+		return c.explainHandshake(err)
+	}
+	conn := protocol.(*plugin.GRPCClient).Conn
+	if c.process.network == "tcp" && config.TLSConfig == nil {
+		c.warnIfOpen(wire.NewPluginClient(conn))
+	}
+	return c.start(withToken{conn, c.process.token}, instance)
 }
 
 // socketParent returns a temporary folder that leaves room in the 104 bytes of a socket's path.
@@ -123,12 +137,10 @@ func socketParent() string {
 	return "/tmp"
 }
 
-func (c *connection) start(conn *grpc.ClientConn, instance Instance) error {
+func (c *connection) start(conn grpc.ClientConnInterface, instance Instance) error {
 	service := wire.NewPluginClient(conn)
 	c.service = service
 	ctx, options := c.alive, instance.options()
-	defer c.await("load", c.config.Start)()
-
 	document, err := service.Describe(ctx, &wire.DescribeRequest{})
 	if err := c.decode(document, err, &c.info); err != nil {
 		return err
@@ -155,7 +167,7 @@ func (c *connection) start(conn *grpc.ClientConn, instance Instance) error {
 	if err := engine.CheckSpec(&c.spec); err != nil {
 		return err
 	}
-	if c.stream, err = service.Listen(c.alive); err != nil {
+	if c.stream, err = service.Listen(ctx); err != nil {
 		return c.explain(err)
 	}
 	return nil
@@ -248,6 +260,6 @@ func (c *connection) close(cause error) {
 	}
 	go c.release() // it would block on a process that is still there and frozen
 	if c.process != nil && c.config.Log != nil {
-		c.process.output.lastWords(exitGrace)
+		c.process.output.lastWords(exitDelay)
 	}
 }

@@ -26,6 +26,9 @@ func IsPath(text string) bool { return strings.ContainsAny(text, `./\`) }
 // Locate makes an instance of an executable, a Python script, a folder with
 // plugin.py, or a folder of Go code, which it builds. Python may be empty.
 func Locate(place, python string) (instance Instance, err error) {
+	if runtime.GOOS == "windows" && !exists(place) && exists(place+".exe") {
+		place += ".exe"
+	}
 	if instance.Path, err = filepath.Abs(place); err != nil {
 		return instance, err
 	}
@@ -46,7 +49,7 @@ func Locate(place, python string) (instance Instance, err error) {
 	default:
 		if _, runnable := executableName(info); !runnable && filepath.Ext(place) != ".py" {
 			err = command.Hint(fmt.Errorf("%s is not executable", place),
-				"if it is a plugin, chmod +x it; a model is given with --set")
+				"if it is a plugin, %s; a model is given with --set", howToMakeExecutable)
 		}
 	}
 	if err == nil && (filepath.Ext(instance.Path) == ".py" || python != "" && isPython(instance.Path)) {
@@ -107,6 +110,14 @@ func VenvPython(folder string) string {
 	return filepath.Join(folder, ".venv", "bin", "python")
 }
 
+// SystemPython returns the command by which a user runs Python. Its installer for Windows makes no python3.
+func SystemPython() string {
+	if runtime.GOOS == "windows" {
+		return "python"
+	}
+	return "python3"
+}
+
 // Imports returns an error if an interpreter lacks a package.
 func Imports(python, name string) error {
 	cmd := exec.Command(python, "-c", "import sys, importlib.util as u; sys.exit(not u.find_spec(sys.argv[1]))", name)
@@ -139,5 +150,6 @@ func FindPython(folder, wish string) (string, error) {
 		}
 	}
 	return "", command.Hint(errors.New("found no Python with the package grpcio"),
-		"in %s, run: python3 -m venv .venv && .venv/bin/pip install -r requirements.txt", folder)
+		"in %s, run %s -m venv .venv and then %s -m pip install -r requirements.txt",
+		folder, SystemPython(), VenvPython("."))
 }

@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -18,8 +19,12 @@ import (
 	"github.com/hashicorp/go-plugin/runner"
 )
 
-// exitGrace is how long a process gets to leave by itself.
-const exitGrace = 500 * time.Millisecond
+const (
+	// exitGrace is how long a process gets to leave by itself.
+	exitGrace = 500 * time.Millisecond
+	// exitDelay is how long a busy system may take to report an exit, and to pass on what was printed before it.
+	exitDelay = 3 * time.Second
+)
 
 // inherited lists all that a plugin sees of the user's environment, which may hold secrets.
 var inherited = []string{
@@ -46,7 +51,11 @@ type process struct {
 	cmd            *exec.Cmd
 	pid            atomic.Int64 // 0 until it has started
 	env            []string
+	token          string // which each call must carry
+	needsLauncher  bool
 	socketDir      string
+	network        string // and address, from the handshake
+	address        string
 	output         output
 	lifeline       io.Closer // the child's standard input, which closes when the host dies
 	stdout, stderr *os.File
@@ -58,7 +67,7 @@ func newProcess(ctx context.Context, instance Instance, log func(plugin, line st
 	args := instance.Command()
 	return &process{
 		cmd: exec.CommandContext(ctx, args[0], args[1:]...), exited: make(chan struct{}),
-		env:    Environment(instance.env...),
+		env: Environment(instance.env...), token: rand.Text(), needsLauncher: overTCP && instance.ignoresToken(),
 		output: output{plugin: instance.Name, log: log, ended: make(chan struct{})},
 	}
 }
@@ -66,9 +75,14 @@ func newProcess(ctx context.Context, instance Instance, log func(plugin, line st
 // prepare is go-plugin's RunnerFunc. The template holds the handshake's environment.
 func (p *process) prepare(_ hclog.Logger, template *exec.Cmd, socketDir string) (runner.Runner, error) {
 	p.socketDir = socketDir
-	p.cmd.Env = append(p.env, template.Env...)
+	p.cmd.Env = slices.Concat(p.env, template.Env, []string{tokenVariable + "=" + p.token})
 	p.cmd.SysProcAttr = childAttributes()
-	return p, nil
+	if !p.needsLauncher {
+		return p, nil
+	}
+	launcher, err := writeLauncher(socketDir)
+	p.cmd.Args = slices.Insert(p.cmd.Args, 1, launcher)
+	return p, err
 }
 
 // Start uses pipes of its own: Wait would close exec's before a crash's last words are read.
@@ -135,10 +149,10 @@ func (p *process) exitsWithin(limit time.Duration) bool {
 
 // death says how the process ended, or returns the symptom if it is still there.
 func (p *process) death(symptom error) error {
-	if !p.exitsWithin(exitGrace) {
+	if !p.exitsWithin(exitDelay) {
 		return fmt.Errorf("its connection broke: %w", symptom)
 	}
-	if words := p.output.lastWords(exitGrace); words != "" {
+	if words := p.output.lastWords(exitDelay); words != "" {
 		return fmt.Errorf("it crashed (%v): %s", p.cmd.ProcessState, words)
 	}
 	return fmt.Errorf("it crashed (%v)", p.cmd.ProcessState)
@@ -170,6 +184,7 @@ func (p *process) Stderr() io.ReadCloser           { return p.stderr }
 func (p *process) Diagnose(context.Context) string { return "" }
 
 func (p *process) PluginToHost(network, address string) (string, string, error) {
+	p.network, p.address = network, address
 	return network, address, nil
 }
 

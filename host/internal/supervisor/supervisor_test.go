@@ -230,7 +230,11 @@ func TestLaunchSaysWhatIsWrong(t *testing.T) {
 		}
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
-			_, err := Config{Start: 2 * time.Second}.Launch(t.Context(), Instance{Name: "odd", Path: path})
+			config := Config{Start: DefaultConfig.Start}
+			if strings.Contains(want, "within 2s") {
+				config.Start = 2 * time.Second
+			}
+			_, err := config.Launch(t.Context(), Instance{Name: "odd", Path: path})
 			if err == nil || !strings.HasPrefix(err.Error(), "plugin odd: ") || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %s", err, want)
 			}

@@ -7,6 +7,7 @@ plugin to one version of the protobuf package.
 from __future__ import annotations
 
 import contextlib
+import hmac
 import os
 import struct
 import sys
@@ -15,6 +16,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 HOSTED = os.environ.get("TUTTI_PLUGIN") == "listen"
@@ -25,6 +27,11 @@ if HOSTED:
     _handshake = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    # Standard input is read under another number. On Windows, numpy and scipy look at it as they load, and would
+    # wait for ever behind our read.
+    _lifeline = os.dup(0)
+    with open(os.devnull, "rb") as _nothing:
+        os.dup2(_nothing.fileno(), 0)
 
 
 class Error(Exception):
@@ -132,7 +139,7 @@ class Service(Protocol):
     def listen(self, frames: Iterator[Message]) -> Iterator[bytes]: ...
 
 
-def _server(service: Service) -> Any:
+def _server(service: Service, token: str = "") -> Any:
     import grpc  # a plugin's tests and training scripts import this module without serving
 
     def load(request: bytes, context: Any) -> Any:
@@ -146,16 +153,23 @@ def _server(service: Service) -> Any:
         "Load": grpc.unary_unary_rpc_method_handler(load),
         "Listen": grpc.stream_stream_rpc_method_handler(lambda frames, _: service.listen(map(Message, frames))),
     }
+    handler = grpc.method_handlers_generic_handler("tutti.v1.Plugin", methods)
+
+    def route(call: Any) -> Any:
+        """Finds no method for a caller without the token."""
+        given = dict(call.invocation_metadata).get("tutti-token", "")
+        return handler.service(call) if not token or hmac.compare_digest(given.encode(), token.encode()) else None
+
     return grpc.server(
         ThreadPoolExecutor(max_workers=4),
-        handlers=[grpc.method_handlers_generic_handler("tutti.v1.Plugin", methods)],
+        handlers=[SimpleNamespace(service=route)],
         options=[("grpc.max_receive_message_length", MAX_MESSAGE_BYTES), ("grpc.so_reuseport", 0)],
     )
 
 
 def serve_host(service: Service) -> None:
     """Answers the tutti that started this process, and exits with it."""
-    server = _server(service)
+    server = _server(service, os.environ.pop("TUTTI_PLUGIN_TOKEN", ""))
     if os.name == "nt":
         address = f"tcp|127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
     else:
@@ -164,7 +178,7 @@ def serve_host(service: Service) -> None:
         address = f"unix|{socket}"
     server.start()
     os.write(_handshake, f"1|1|{address}|grpc\n".encode())
-    while os.read(0, 4096):
+    while os.read(_lifeline, 4096):
         pass
     sys.stderr.flush()
     os._exit(0)  # without waiting for a listener that is busy
