@@ -20,7 +20,8 @@ func Microphone() *Source {
 func playMicrophone(ctx context.Context, live *engine.Live) error {
 	device, err := mic.Open()
 	if err != nil {
-		return command.Hint(err, "pipe a recorder in, as in: arecord -t raw -f cd | tutti live --pcm s16le:44100:2")
+		return command.Hint(err,
+			"use tutti web, or pipe a recorder in, as in: arecord -t raw -f cd | tutti live --pcm s16le:44100:2")
 	}
 	defer device.Close()
 	command.Say("listening to the microphone at %d Hz", device.Format.Rate)

@@ -5,7 +5,6 @@ package mic
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/gen2brain/malgo"
 
@@ -30,13 +29,11 @@ func Open() (*Mic, error) {
 	if err != nil {
 		return nil, fmt.Errorf("there is no sound system to record from (%w)", err)
 	}
-	m := &Mic{queue: make(chan []byte, queueLength), stopped: make(chan struct{})}
-	stop := sync.OnceFunc(func() { close(m.stopped) })
+	m := &Mic{queue: make(chan []byte, queueLength), closed: make(chan struct{})}
 	config := malgo.DefaultDeviceConfig(malgo.Capture)
 	config.Capture.Format, config.Capture.Channels, config.PeriodSizeInMilliseconds = malgo.FormatS16, 1, 20
-	device, err := malgo.InitDevice(system.Context, config, malgo.DeviceCallbacks{Stop: stop, Data: m.record})
+	device, err := malgo.InitDevice(system.Context, config, malgo.DeviceCallbacks{Data: m.record})
 	m.release = func() {
-		stop()
 		if device != nil {
 			device.Uninit()
 		}
@@ -57,6 +54,6 @@ func Open() (*Mic, error) {
 func (m *Mic) record(_, samples []byte, _ uint32) {
 	select {
 	case m.queue <- slices.Clone(samples):
-	case <-m.stopped:
+	case <-m.closed:
 	}
 }
