@@ -18,6 +18,7 @@ var (
 	ErrExists = errors.New("already exists")
 	ErrInput  = errors.New("is both an input and the output")
 	ErrBusy   = errors.New("is being written by another run")
+	ErrInUse  = errors.New("another program has it open") // only Windows minds
 )
 
 // File is the right to write one file.
@@ -100,6 +101,8 @@ func (f *File) checkReplaceable() error {
 	file, err := os.OpenFile(f.path, os.O_WRONLY, 0)
 	if errors.Is(err, fs.ErrPermission) {
 		return f.failure(err)
+	} else if isInUse(err) {
+		return f.failure(ErrInUse)
 	} else if err == nil {
 		_ = file.Close()
 	}
@@ -188,7 +191,7 @@ func (f *File) Replace(write func(io.Writer) error) error {
 		return err
 	}
 	f.replace = true // it is ours from now on
-	return f.failure(os.Rename(draft, f.path))
+	return f.failure(rename(draft, f.path))
 }
 
 // Open opens the file itself, and creates it if need be, for a caller that keeps it usable at every moment.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -77,16 +78,35 @@ func (f *file) replace(rest []byte) error {
 		_ = f.os.Close() // Windows replaces no open file
 		return err
 	})
-	if err == nil {
+	inUse := errors.Is(err, safefile.ErrInUse)
+	if err == nil || inUse {
 		f.os, err = f.out.Open()
+	}
+	if err == nil && inUse {
+		err = f.rewrite(rest)
 	}
 	return err
 }
 
-func (f *file) copyTo(w io.Writer, rest []byte) error {
+// rewrite is replace for a file that another program has open. The events so far stay as they are.
+func (f *file) rewrite(rest []byte) error {
+	end := headerSize + f.used
+	if _, err := f.os.WriteAt(rest, end); err != nil {
+		return err
+	}
+	if _, err := f.os.WriteAt(f.header(rest), 0); err != nil {
+		return err
+	}
+	return errors.Join(f.os.Truncate(end+int64(len(rest))), f.os.Sync())
+}
+
+func (f *file) header(rest []byte) []byte {
 	header := binary.BigEndian.AppendUint16([]byte("MThd\x00\x00\x00\x06\x00\x00\x00\x01"), division)
-	header = binary.BigEndian.AppendUint32(append(header, "MTrk"...), uint32(f.used)+uint32(len(rest)))
-	if _, err := w.Write(header); err != nil {
+	return binary.BigEndian.AppendUint32(append(header, "MTrk"...), uint32(f.used)+uint32(len(rest)))
+}
+
+func (f *file) copyTo(w io.Writer, rest []byte) error {
+	if _, err := w.Write(f.header(rest)); err != nil {
 		return err
 	}
 	if _, err := io.Copy(w, io.NewSectionReader(f.os, headerSize, f.used)); err != nil {

@@ -219,3 +219,24 @@ func TestAReplayMakesTheChangesToOptions(t *testing.T) {
 		t.Errorf("played %q and replayed %q", played, replayed)
 	}
 }
+
+// Windows replaces no file that is open.
+func TestARecordingThatIsOpenElsewhereGrowsAndEnds(t *testing.T) {
+	r, path := create(t)
+	other, err := os.Open(path)
+	must(t, err)
+	defer other.Close()
+	const notes = mostRoom / 4
+	for i := range notes {
+		r.Add(music.Event{Time: float64(i) / 10, Kind: music.NoteOn, Number: 60, Value: 80})
+		r.Add(music.Event{Time: float64(i)/10 + 0.05, Kind: music.NoteOff, Number: 60})
+	}
+	must(t, r.Flush())
+	before := len(read(t, path).Notes)
+	must(t, r.Close(notes))
+	info, err := os.Stat(path)
+	must(t, err)
+	if after := len(read(t, path).Notes); before != notes || after != notes || info.Size() > r.file.used+100 {
+		t.Errorf("%d notes and then %d, in %d bytes", before, after, info.Size())
+	}
+}

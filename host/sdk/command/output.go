@@ -91,6 +91,8 @@ func outputHint(err error) string {
 		return "choose another name, or pass --force to replace it"
 	case errors.Is(err, safefile.ErrBusy):
 		return "choose another name, or wait for that run to end"
+	case errors.Is(err, safefile.ErrInUse):
+		return "close it there, or choose another name"
 	}
 	return ""
 }
