@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"syscall"
 
@@ -22,6 +23,7 @@ func runPlugin(name string, args []string) (status int, found bool) {
 	switch err = instance.Verify(); {
 	case err != nil:
 	case runtime.GOOS == "windows":
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the child gets Ctrl-C too, and decides when to end
 		child := exec.Command(args[0], args[1:]...)
 		child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
 		err = child.Run()

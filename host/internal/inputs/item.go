@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -103,10 +104,14 @@ func failed(name string, err error) Item { return Item{Name: name, Err: withoutP
 
 // withoutPath drops the path from an error, since messages start with the item's name.
 func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	switch {
+	case !ok:
+		return err
+	case runtime.GOOS == "windows" && strings.ContainsAny(filepath.Base(pathErr.Path), "*?"):
+		return errors.New("no file matches") // Windows would call the name invalid
 	}
-	return err
+	return pathErr.Err
 }
 
 // tableExtensions include those of workbooks, which get the advice to save them as CSV.

@@ -2,9 +2,7 @@ package live
 
 import (
 	"context"
-	"errors"
 	"io"
-	"syscall"
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/internal/backlog"
@@ -69,7 +67,7 @@ func (p *printer) Update(u engine.Update) {
 }
 
 func (p *printer) Close(float64) error {
-	if !p.queue.Close() || errors.Is(p.err, syscall.EPIPE) { // the reader has had enough
+	if !p.queue.Close() || command.IsClosedPipe(p.err) {
 		return nil
 	}
 	return p.err

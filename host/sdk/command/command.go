@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -70,7 +71,7 @@ func Run(parser *kong.Kong, args []string) int {
 		fmt.Println(strings.Join(Complete(parser, args[1:]), "\n"))
 		return ExitOK
 	}
-	parsed, err := parser.Parse(args)
+	parsed, err := parser.Parse(expandWildcards(args))
 	if err != nil {
 		name := parser.Model.Name
 		if failure, ok := errors.AsType[*kong.ParseError](err); ok && failure.Context != nil &&
@@ -96,6 +97,8 @@ func status(err error) int {
 	case errors.Is(err, context.Canceled):
 		return ExitInterrupted
 	case errors.Is(err, ErrReported):
+		return ExitFailed
+	case runtime.GOOS == "windows" && IsClosedPipe(err): // elsewhere, SIGPIPE ends the process as quietly
 		return ExitFailed
 	}
 	Report(err)
