@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -75,10 +76,44 @@ func TestInstallFromAClone(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(testenv.Root(), ".git")); err != nil {
 		testenv.Missing(t, "a git checkout")
 	}
-	run(t, folder, git, "clone", "--quiet", "--depth", "1", "file://"+testenv.Root(), "clone")
+	run(t, folder, git, "clone", "--quiet", "--depth", "1", "--config", "core.autocrlf=true", // as on Windows
+		"file://"+testenv.Root(), "clone")
+	if text, _ := os.ReadFile(filepath.Join(folder, "clone/host/internal/tui/land.txt")); len(text) == 0 ||
+		bytes.ContainsRune(text, '\r') {
+		t.Error("the dashboard's map is missing, or has CRLF line ends")
+	}
 	run(t, filepath.Join(folder, "clone"), "make", "install", "PREFIX="+filepath.Join(folder, "my apps"))
 	if err := os.RemoveAll(filepath.Join(folder, "clone")); err != nil {
 		t.Fatal(err)
 	}
 	checkInstalled(t, filepath.Join(folder, "my apps", "bin"), filepath.Join(testenv.Root(), "examples", "tunes"))
+}
+
+func TestNoArchiveLacksMIDIPorts(t *testing.T) {
+	platforms, folder := []string{"freebsd/amd64"}, t.TempDir()
+	if runtime.GOOS != "darwin" {
+		platforms = append(platforms, "darwin/arm64")
+	}
+	for _, platform := range platforms {
+		if _, err := newTarget(platform); !errors.Is(err, errNoPorts) {
+			t.Errorf("%s: error %v", platform, err)
+		}
+	}
+	err := release(folder, platforms)
+	if written, _ := os.ReadDir(folder); err == nil || len(written) > 0 {
+		t.Errorf("wrote %v; error %v", written, err)
+	}
+}
+
+// It lists the packages, since a second build of everything would take minutes.
+func TestTheStaticArchiveNeedsNoCLibrary(t *testing.T) {
+	t.Chdir(testenv.Root())
+	static, err := newTarget("linux/amd64/static")
+	if err != nil {
+		t.Fatal(err)
+	}
+	packages, err := static.goTool(append([]string{"list", "-deps"}, programs...)...)
+	if err != nil || strings.Contains(packages, "runtime/cgo") || !strings.Contains(packages, "ports/alsa") {
+		t.Errorf("error %v, with the packages:\n%s", err, packages)
+	}
 }

@@ -1,18 +1,16 @@
 // Command dist writes the release archives and their checksums. Run it from the top of the checkout.
 //
-//	go run ./host/internal/dist FOLDER linux/amd64 windows/arm64 ...
+//	go run ./host/internal/dist FOLDER linux/amd64 linux/amd64/static windows/arm64 ...
 package main
 
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
 
 	"github.com/tutti-midi/tutti/host/sdk"
 )
@@ -43,9 +41,12 @@ func release(folder string, platforms []string) error {
 	}
 	var sums []byte
 	for _, platform := range platforms {
-		var t target
-		t.os, t.arch, _ = strings.Cut(platform, "/")
-		name, archive, err := t.archive()
+		t, err := newTarget(platform)
+		if err != nil {
+			log.Printf("no archive for %s: %v", platform, err)
+			continue
+		}
+		name, archive, limits, err := t.archive()
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
@@ -53,42 +54,32 @@ func release(folder string, platforms []string) error {
 			return err
 		}
 		sums = fmt.Appendf(sums, "%x  %s\n", sha256.Sum256(archive), name)
-		log.Print(filepath.Join(folder, name))
+		log.Printf("%-44s %s", filepath.Join(folder, name), limits)
+	}
+	if sums == nil {
+		return errors.New("no archive was written")
 	}
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums, 0o666)
 }
 
-type target struct{ os, arch string }
-
-// goTool runs the go command for the target. Builds for this very system use cgo, which
-// brings the microphone and, outside Linux, the MIDI ports. A Mac can do so for both processors.
-func (t target) goTool(args ...string) (string, error) {
-	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+t.os, "GOARCH="+t.arch), os.Stderr
-	if t.os == runtime.GOOS && (t.os == "darwin" || t.os == "windows" && t.arch == runtime.GOARCH) {
-		cmd.Env = append(cmd.Env, "CGO_ENABLED=1")
-	}
-	output, err := cmd.Output()
-	return string(output), err
-}
-
-func (t target) archive() (name string, data []byte, err error) {
+func (t target) archive() (name string, data []byte, limits string, err error) {
 	stage, err := os.MkdirTemp("", "tutti-dist")
 	if err != nil {
-		return "", nil, err
+		return "", nil, "", err
 	}
 	defer os.RemoveAll(stage)
-	name = fmt.Sprintf("tutti-%s-%s-%s", sdk.Version, t.os, t.arch)
+	name = fmt.Sprintf("tutti-%s-%s", sdk.Version, t)
 	if err := t.fill(filepath.Join(stage, name)); err != nil {
-		return "", nil, err
+		return "", nil, "", err
 	}
+	limits = t.limits(filepath.Join(stage, name, "bin", "tutti"))
 	var packed bytes.Buffer
 	if t.os == "windows" {
 		name, err = name+".zip", writeZip(&packed, os.DirFS(stage))
 	} else {
 		name, err = name+".tar.gz", writeTarGz(&packed, os.DirFS(stage))
 	}
-	return name, packed.Bytes(), err
+	return name, packed.Bytes(), limits, err
 }
 
 // fill puts the executables and all that goes with them in a folder.
@@ -111,14 +102,6 @@ func (t target) fill(folder string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(folder, "THIRD-PARTY-LICENSES.txt"), licences, 0o666)
-}
-
-// linkerFlags puts MinGW's C++ runtime inside a Windows executable, since users do not have it.
-func (t target) linkerFlags() string {
-	if t.os == "windows" {
-		return "-s -w -extldflags=-static"
-	}
-	return "-s -w"
 }
 
 func copyFile(to, from string) error {
