@@ -3,7 +3,7 @@ DATA ?= ../shared/data
 PEERS ?= $(HOME)/.cache/tutti/peers
 FUZZTIME ?= 20s
 PREFIX ?= $(HOME)/.local
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+PLATFORMS ?= linux/amd64 linux/amd64/static linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 # One setting for building, testing and linting, so that they share what is compiled.
 export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath
 
@@ -13,7 +13,13 @@ PACKAGES = ./... ./examples/library ./examples/plugins/tutti-hello-go ./examples
 # Tests of each bundled model that are quick enough to emulate.
 INFERENCE_TESTS = Playing|ARepeatIsPredicted|ASessionAllocatesNothing|ExercisesAreRejected|NotesFollowTempoLoudnessAndMode|MemoryOffScoresEachStepAlone|FrameSizeChangesNoAnswer
 
-.PHONY: build demo test test-alsa lint generate cross bench models race fuzz install dist clean
+# What runs under wine: the tests of what differs on Windows, and the command scripts but for the slow ones that train.
+WINDOWS_PACKAGES = ./host/cmd/tutti ./host/internal/ports ./host/internal/record ./host/internal/supervisor \
+	./host/safefile $(addprefix ./plugins/tutti-,chord melody region style)
+WINDOWS_TESTS = Scripts$$|Commands$$|WinMM|OnlyItsHost|OpenElsewhere|ClosedPipe
+WINDOWS_SKIPPED ?= Commands/^(train|genres|manifest|own|network)$$
+
+.PHONY: build demo test test-alsa test-windows lint generate cross bench models race fuzz install dist clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
@@ -27,6 +33,13 @@ test: build ## run the tests
 test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/midi.md
 	.ci/fetch-kernel
 	CI=true $(GO) test -count=1 -v -run RealKernel ./host/internal/ports
+
+test-windows: export GOOS = windows
+test-windows: export GOARCH = amd64
+test-windows: ## test the Windows build; needs wine and MinGW
+	$(GO) build -ldflags='-s -w' -o bin/windows/ ./host/cmd/... ./plugins/...
+	PREBUILT=bin/windows .ci/with-wine $(GO) test -exec wine -vet=off -count=1 -timeout 30m \
+		-run '$(WINDOWS_TESTS)' -skip '$(WINDOWS_SKIPPED)' $(WINDOWS_PACKAGES)
 
 lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 	$(GO) vet $(PACKAGES)
