@@ -82,7 +82,7 @@ func testMainFlows(p visitor, openReport func(address string) visitor) {
 	testBrowsing(openReport(reportOn(p, "", folder)))
 }
 
-// testBrowsing filters the table, and goes to a piece and back, with reloads on the way.
+// testBrowsing filters the table, and goes to a piece with its chart and back, with reloads on the way.
 func testBrowsing(p visitor) {
 	const piece = `text(".piece > .heading h2").split("/").pop() + (painted(".lane canvas") > 3)`
 	filter(p, "B minor")
@@ -92,6 +92,8 @@ func testBrowsing(p visitor) {
 	see(p, piece, "second.midtrue")
 	reload(p)
 	see(p, piece, "second.midtrue")
+	see(p, `text(".chart-chord").startsWith("Bm|G|Em|F#|")`, true)
+	see(p, `(all(".chart-cell")[1].click(), text(".chart-cell[aria-current] .chart-chord"))`, "G")
 	p.press("Play")
 	see(p, `notesPlayed > 0`, true)
 	p.evaluate(`history.back()`)

@@ -2,6 +2,7 @@
 import { getTune } from "tutti/api.js";
 import { button, icon } from "tutti/draw/controls.js";
 import { html, write } from "tutti/draw/dom.js";
+import { download } from "tutti/draw/download.js";
 import { counted } from "tutti/draw/words.js";
 import { Batch, sentenceFor } from "tutti/files/batch.js";
 import { nameOfResult } from "tutti/files/columns.js";
@@ -16,13 +17,6 @@ import { DAYS_KEPT } from "tutti/files/store.js";
 /** Results that stream in are drawn this often, in milliseconds, and for at most this share of the time. */
 const [REFRESH, DRAWING_SHARE] = [250, 0.1];
 const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read CSV as UTF-8
-
-/** @param {string} name @param {string} type @param {string[]} parts */
-function download(name, type, parts) {
-  const href = URL.createObjectURL(new Blob(parts, { type }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 /** @param {File} file @returns {Upload} */
 const uploadOf = (file) => ({ name: file.name, file });
