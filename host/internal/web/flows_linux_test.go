@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -76,6 +77,15 @@ func testMainFlows(p visitor, openReport func(address string) visitor) {
 	p.pick(saveChords(p, folder, "first.mid", 0), saveChords(p, folder, "second.mid", 2))
 	see(p, listed, "first.mid|second.mid")
 	testBrowsing(p)
+	huge := save(p, p.TempDir(), "huge.wav", nil)
+	if err := os.Truncate(huge, maxUploadBytes+1); err != nil {
+		p.Fatal(err)
+	}
+	p.pick(huge)
+	see(p, tally, "1 of 3 results")
+	filter(p, "over the limit")
+	p.press("Key: A minor")
+	see(p, listed, "huge.wav")
 	p.press("Clear")
 	see(p, `all(".dropzone").length`, 1)
 

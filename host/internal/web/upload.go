@@ -109,8 +109,9 @@ func nameOf(r *http.Request) string { return cmp.Or(r.URL.Query().Get("name"), "
 func (s *server) receive(w http.ResponseWriter, r *http.Request, work func(inputs.Item) (answer func())) *refusal {
 	tooLarge := &refusal{http.StatusRequestEntityTooLarge,
 		fmt.Sprintf("the file is over the limit of %d MB: use tutti classify", s.maxUploadBytes>>20)}
+	size, _ := strconv.ParseInt(r.URL.Query().Get("size"), 10, 64) // it is optional
 	switch {
-	case r.ContentLength > s.maxUploadBytes:
+	case max(r.ContentLength, size) > s.maxUploadBytes:
 		return tooLarge
 	case archive.Is(nameOf(r)):
 		return &refusal{http.StatusUnsupportedMediaType, "this is an archive: unpack it first, or use tutti classify"}

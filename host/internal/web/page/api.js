@@ -24,8 +24,15 @@ export const getTune = async (name) =>
  * @param {AbortSignal} signal
  * @returns {Promise<Answer>}
  */
-export const classify = (file, name, signal) =>
-  call(`api/classify?${new URLSearchParams({ name, format: "json" })}`, file, signal);
+export async function classify(file, name, signal) {
+  const path = `api/classify?${new URLSearchParams({ name, size: String(file.size), format: "json" })}`;
+  return call(path, file, signal).catch(async (error) => {
+    // Firefox takes a refusal that comes before the whole file is sent for a lost connection. So ask without the file.
+    const answer = await call(path, new File([], name), signal);
+    if (!answer.error) throw error;
+    return answer;
+  });
+}
 
 /** @param {File} file @returns {Promise<Drawing>} */
 export const getDrawing = (file) => call(`api/piece?${new URLSearchParams({ name: file.name })}`, file);
