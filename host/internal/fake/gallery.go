@@ -61,7 +61,7 @@ var gallerySpec = sdk.Spec{
 			Show: sdk.Plane, X: "across", Y: "up", Corners: []string{"hot", "wild", "cold", "<i>mild</i>"},
 			Target: []float64{0.5, -0.5},
 		}},
-		{ID: "spot", Title: "Spot", Kind: sdk.Point, Max: 12, Hint: &sdk.Hint{Show: sdk.Plane}},
+		{ID: "spot", Title: "Spot", Kind: sdk.Point, Max: 12, Hint: &sdk.Hint{Show: sdk.Plane, Option: "sign"}},
 		{ID: "dot", Title: "Dot", Kind: sdk.Point, Max: 12},
 		{ID: "colour", Title: "Colour " + Escape + "<u>", Kind: sdk.Class, Labels: colours},
 		{ID: "level", Title: "Level", Kind: sdk.Number, Max: 127, Unit: "<dB>"},

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -30,7 +31,9 @@ func tutti(t testing.TB, plugins string, args ...string) *exec.Cmd {
 
 // serve runs tutti web until the test ends, and returns the address that it prints.
 func serve(t testing.TB, cmd *exec.Cmd) string {
-	cmd.Args = append(cmd.Args, "--listen", "127.0.0.1:0")
+	if !slices.Contains(cmd.Args, "--listen") {
+		cmd.Args = append(cmd.Args, "--listen", "127.0.0.1:0")
+	}
 	lines := bufio.NewScanner(must(cmd.StdoutPipe()))
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)

@@ -7,16 +7,18 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// flaws lists the texts that are cut off, other than by scrolling, or printed over another.
+// flaws lists the texts that are cut off, or printed over another.
+// A text may be scrolled away, or left out whole from a list that keeps what fits.
 const flaws = `(() => {
   const found = [], boxes = [], range = new Range();
-  const texts = document.createTreeWalker(one("main.files"), NodeFilter.SHOW_TEXT);
+  const texts = document.createTreeWalker(all("main")[0], NodeFilter.SHOW_TEXT);
   next: while (texts.nextNode()) {
     const { data, parentElement } = texts.currentNode;
     if (!data.trim() || !parentElement.checkVisibility({ visibilityProperty: true })) continue;
+    const layer = parentElement.closest(".stage"); // cards scroll behind it
     range.selectNode(texts.currentNode);
     for (const { left, right, top, bottom, height } of range.getClientRects()) {
-      const box = { data, left: left + 1, right: right - 1, top: top + height / 4, bottom: bottom - height / 4 };
+      const box = { data, layer, left: left + 1, right: right - 1, top: top + height / 4, bottom: bottom - height / 4 };
       let scrolls = false, seen = true;
       for (let around = parentElement; around; around = around.parentElement) {
         const { overflowX, clipPath } = getComputedStyle(around), edge = around.getBoundingClientRect();
@@ -24,12 +26,13 @@ const flaws = `(() => {
         if (overflowX === "visible" && around !== document.body) continue;
         const fits =
           box.left >= edge.left && box.right <= edge.right && box.top >= edge.top && box.bottom <= edge.bottom;
+        if (around.matches(".earlier, .reasons") && (box.top > edge.bottom || box.left > edge.right)) continue next;
         scrolls ||= overflowX === "auto";
         seen &&= fits;
         if (!fits && !scrolls) found.push("cut: " + data);
       }
       if (!seen) continue;
-      const under = boxes.find((o) =>
+      const under = boxes.find((o) => o.layer === layer &&
         o.left < box.right && box.left < o.right && o.top < box.bottom && box.top < o.bottom);
       if (under) found.push(data + " over " + under.data);
       boxes.push(box);

@@ -66,7 +66,9 @@ func (s *server) session(ctx context.Context, conn *websocket.Conn, query url.Va
 	playing, stop := context.WithCancel(ctx) // which also closes the connection
 	defer stop()
 	out := newOutbox(stop)
-	out.add(message{Type: "ready"})
+	id, take := s.takes.begin()
+	defer s.takes.end(id)
+	out.add(message{Type: "ready", Session: id})
 	in := &inbox{ctx: playing, conn: conn}
 	conn.SetReadLimit(maxMessageBytes)
 	source, err := s.source(query, in, out)
@@ -74,7 +76,7 @@ func (s *server) session(ctx context.Context, conn *websocket.Conn, query url.Va
 		hangUp(ctx, conn, err)
 		return
 	}
-	sinks := live.Sinks{out}
+	sinks := live.Sinks{take, out}
 	session, err := live.Start(playing, s.Engine, source, live.Outputs{}, &sinks)
 	if err != nil {
 		hangUp(ctx, conn, err)
@@ -84,7 +86,7 @@ func (s *server) session(ctx context.Context, conn *websocket.Conn, query url.Va
 	if s.Relay != nil {
 		sinks = append(sinks, s.Relay.Join(func() { out.add(message{Type: "notice", Notice: takenOver}) }))
 	}
-	in.onText = func(text []byte) error { return setOption(session, text, out) }
+	in.onText = func(text []byte) error { return answerText(session, text, out) }
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer stop()
@@ -97,10 +99,15 @@ func (s *server) session(ctx context.Context, conn *websocket.Conn, query url.Va
 	running.Wait()
 }
 
-// setOption follows a client's text message. A change that cannot be made gets a notice, and the session goes on.
-func setOption(session *live.Session, text []byte, out *outbox) error {
+// answerText follows a client's text message. A change that cannot be made gets a notice, and the session goes on.
+func answerText(session *live.Session, text []byte, out *outbox) error {
 	var request struct{ Type, Plugin, Option, Value string }
-	if json.Unmarshal(text, &request) != nil || request.Type != "set" {
+	err := json.Unmarshal(text, &request)
+	if err == nil && request.Type == "ping" {
+		out.add(message{Type: "pong"})
+		return nil
+	}
+	if err != nil || request.Type != "set" {
 		return errors.New(`send binary messages, or text such as {"type":"set","plugin":"a","option":"b","value":"c"}`)
 	}
 	if err := session.Set(request.Plugin, request.Option, request.Value); err != nil {

@@ -29,6 +29,7 @@ const patience = time.Minute
 // received is a message as a client reads it.
 type received struct {
 	Type, Plugin, Error, Notice string
+	Session                     string
 	Options                     map[string]string
 	Hints                       map[string]sdk.Hint
 	Warnings                    []string
@@ -87,6 +88,30 @@ func (c client) next(kind string) received {
 		c.Fatalf("waiting for %s: %v", kind, err)
 	}
 	return m
+}
+
+func TestATakeOutlastsItsSessionUntilManyMoreHaveEnded(t *testing.T) {
+	s := serverOf(fake.Plugin)
+	c := dial(t, listenTo(t, s), "")
+	path := "/api/take?session=" + c.next("ready").Session
+	if got := ask(s, path, nil).Code; got != http.StatusNotFound {
+		t.Errorf("before any note: status %d", got)
+	}
+	c.play(0x90, 60, 80)
+	c.next("keys")
+	_ = c.conn.CloseNow()
+	eventually(t, "the session's end", func() bool { return len(s.sessions) == 0 })
+	for range maxSessions {
+		if got := ask(s, path, nil).Body.String(); !strings.HasPrefix(got, "MThd") {
+			t.Fatalf("the take is %q", got)
+		}
+		id, take := s.takes.begin()
+		take.Events([]music.Event{{Kind: music.NoteOn, Number: 60, Value: 80}})
+		s.takes.end(id)
+	}
+	if got := ask(s, path, nil).Code; got != http.StatusNotFound {
+		t.Errorf("in the end: status %d", got)
+	}
 }
 
 func TestKeysGetAnswersInASessionOfTheirOwn(t *testing.T) {

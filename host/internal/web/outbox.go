@@ -23,10 +23,12 @@ const (
 // message is what a live client is sent. Its type says which fields apply.
 type message struct {
 	Type        string               `json:"type"`
+	Session     string               `json:"session,omitempty"`
 	Plugin      string               `json:"plugin,omitempty"`
 	Time        float64              `json:"time,omitempty"`
 	Latency     float64              `json:"latency,omitempty"`
 	Predictions jsontext.Predictions `json:"predictions,omitempty"`
+	Headlines   []caption            `json:"headlines,omitempty"`
 	Warnings    []string             `json:"warnings,omitempty"`
 	Options     sdk.Options          `json:"options,omitempty"`
 	Hints       map[string]*sdk.Hint `json:"hints,omitempty"`
@@ -38,6 +40,13 @@ type message struct {
 	Connected   *bool                `json:"connected,omitempty"`
 	Notice      string               `json:"notice,omitempty"`
 	Error       string               `json:"error,omitempty"`
+}
+
+// caption is what a page needs to draw a prediction of a headline, and cannot work out without music theory.
+type caption struct {
+	Index    int      `json:"index"` // among the predictions
+	Others   []string `json:"others,omitempty"`
+	Spelling []string `json:"spelling,omitempty"`
 }
 
 func (m *message) size() int {
@@ -57,6 +66,7 @@ type outbox struct {
 	giveUp   func()
 	wake     chan struct{}
 	lastSent map[*engine.Plugin]float64 // when each last had an update sent; updates come one at a time
+	labels   map[[2]string]string       // the last, by plugin and output
 	voice    *live.Voice
 
 	mu      sync.Mutex
@@ -67,6 +77,7 @@ type outbox struct {
 func newOutbox(giveUp func()) *outbox {
 	return &outbox{
 		giveUp: giveUp, wake: make(chan struct{}, 1), lastSent: map[*engine.Plugin]float64{}, voice: live.NewVoice(),
+		labels: map[[2]string]string{},
 	}
 }
 
@@ -74,7 +85,8 @@ func (o *outbox) Update(u engine.Update) {
 	m := message{
 		Type: "update", Plugin: u.Plugin.Name, Time: jsontext.Round(u.Time),
 		Latency:     jsontext.Round(u.Latency.Seconds()),
-		Predictions: u.Timeline, Warnings: u.Warnings, Options: u.Options, Hints: u.Hints,
+		Predictions: u.Timeline, Headlines: o.headlines(&u),
+		Warnings: u.Warnings, Options: u.Options, Hints: u.Hints,
 	}
 	if u.Err != nil {
 		m.Error = u.Err.Error()
@@ -83,6 +95,21 @@ func (o *outbox) Update(u engine.Update) {
 	}
 	o.lastSent[u.Plugin] = u.Time
 	o.add(m)
+}
+
+func (o *outbox) headlines(u *engine.Update) (all []caption) {
+	for i := range u.Timeline {
+		p := &u.Timeline[i]
+		o.labels[[2]string{p.Plugin, p.Output}] = p.Label
+		if hint := p.Of.Hint; hint != nil && hint.Show == sdk.Headline {
+			h := caption{Index: i, Others: live.OtherNames(p)}
+			if hint.Key != "" {
+				h.Spelling = live.Spelling(p, o.labels[[2]string{p.Plugin, hint.Key}])
+			}
+			all = append(all, h)
+		}
+	}
+	return all
 }
 
 func (o *outbox) Events(events []music.Event) {

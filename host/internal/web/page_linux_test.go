@@ -50,9 +50,9 @@ func TestPage(t *testing.T) {
 		sixStrings := p.evaluate(nut)
 		p.see(fmt.Sprintf(set, "select", "4"), true)
 		p.see(nut+fmt.Sprintf(" !== %q", sixStrings), true)
-		p.see(fmt.Sprintf(set, "input", "bad"), true)
+		p.see(fmt.Sprintf(set, "label + label input", "bad"), true)
 		p.see(`text(".live .notice").includes("that will not do")`, true)
-		p.see(fmt.Sprintf(set, "input", "hello"), true)
+		p.see(fmt.Sprintf(set, "label + label select", "hello"), true)
 		p.see(`text("[data-output$=motto] .answer")`, "sign: hello")
 		p.press("Reset")
 		p.see(`text("[data-output$=motto] .answer") + one(".options select").value`, "sign: hello4")
@@ -183,7 +183,7 @@ func testEveryHint(p tab) {
 		p.see(expression, want)
 	}
 	p.do(chromedp.Click(chromedp.CSS("[data-output$=spot] .plane")))
-	p.see(`text("[data-output$=spot] .aim")`, "Aim for the ring")
+	p.see(`text("[data-output$=motto] .answer").replace("sign:", "").split(",").map(Math.round)`, "6,6")
 	p.press("More")
 	p.see(`text(".value")`, 42)
 }

@@ -56,6 +56,7 @@ type server struct {
 	sessions, uploads chan struct{}
 	maxUploadBytes    int64
 	listen            listenFunc
+	takes             takes
 }
 
 func newServer(config Config) *server {
@@ -107,12 +108,14 @@ func (s *server) handler() http.Handler {
 	routes.HandleFunc("GET /api/info", s.info)
 	routes.HandleFunc("GET /api/ports", s.ports)
 	routes.HandleFunc("GET /api/live", s.live)
+	routes.Handle("GET /api/take", &s.takes)
 	routes.HandleFunc("POST /api/classify", s.classify)
 	routes.HandleFunc("POST /api/piece", s.piece)
 	routes.HandleFunc("POST /api/chart", s.chart)
 	routes.HandleFunc("/api/", func(w http.ResponseWriter, _ *http.Request) {
 		refuse(w, http.StatusNotFound,
-			"the API has GET /api/info, /api/ports and /api/live, and POST /api/classify, /api/piece and /api/chart")
+			"the API has GET /api/info, /api/ports, /api/live and /api/take, "+
+				"and POST /api/classify, /api/piece and /api/chart")
 	})
 	return s.guard(routes)
 }

@@ -15,8 +15,20 @@ interface PluginInfo {
   version: string;
   media: string[];
   outputs: Output[];
-  options?: { name: string; help: string; value: string; choices?: string[]; suggestions?: string[] }[];
+  options?: PluginOption[];
 }
+
+interface PluginOption {
+  name: string;
+  help: string;
+  value: string;
+  default?: string;
+  choices?: string[];
+  suggestions?: string[];
+}
+
+/** Asks for a new value of one of a plugin's options. */
+type SetOption = (option: string, value: string) => void;
 
 interface Output {
   id: string;
@@ -30,6 +42,7 @@ interface Output {
   max?: number;
   unit?: string;
   hint?: Hint;
+  help?: string;
 }
 
 interface Hint {
@@ -40,6 +53,8 @@ interface Hint {
   y?: string;
   corners?: string[];
   target?: number[];
+  option?: string;
+  key?: string;
 }
 
 interface Prediction {
@@ -58,6 +73,9 @@ interface Prediction {
   evidence?: { text: string; weight: number }[];
   remark?: string;
   abstain?: string;
+  /** Of a live headline: its other names, and a name for each pitch class. */
+  others?: string[];
+  spelling?: string[];
 }
 
 interface Result {
@@ -116,11 +134,13 @@ interface ChartFile {
 }
 
 interface LiveMessage {
-  type: "ready" | "keys" | "pitch" | "update" | "port" | "notice" | "error";
+  type: "ready" | "keys" | "pitch" | "update" | "port" | "notice" | "error" | "pong";
+  session?: string;
   plugin?: string;
   time?: number;
   latency?: number;
   predictions?: Prediction[];
+  headlines?: { index: number; others?: string[]; spelling?: string[] }[];
   warnings?: string[];
   options?: Record<string, string>;
   hints?: Record<string, Hint | null>;
@@ -154,9 +174,18 @@ interface Moment {
   kind: "instant" | "summary" | "collection";
   /** The seconds that a plot over time covers. */
   span: [number, number];
+  isLive?: boolean;
+  /** In live play from keys. */
+  keys?: Keys;
   now(source: Source): Prediction | undefined;
   /** The answers that led here; in a collection, each piece's. */
   past(source: Source): Prediction[];
+}
+
+/** The pitches that are down, and whether they or the pedal keep any note sounding. */
+interface Keys {
+  held: number[];
+  sounding: boolean;
 }
 
 /** One way to draw an output. The prediction is missing while there is no answer. */

@@ -34,6 +34,13 @@ export async function classify(file, name, signal) {
   });
 }
 
+/** Returns what was played in a live session, as a MIDI file. @param {string} session */
+export async function getTake(session) {
+  const response = await fetch(`api/take?${new URLSearchParams({ session })}`);
+  if (!response.ok) throw new Error((await response.json()).error);
+  return new File([await response.blob()], response.headers.get("Content-Disposition")?.split("=")[1] ?? "take.mid");
+}
+
 /** @param {File} file @returns {Promise<Drawing>} */
 export const getDrawing = (file) => call(`api/piece?${new URLSearchParams({ name: file.name })}`, file);
 

@@ -7,7 +7,7 @@ import { FilesView } from "tutti/files/view.js";
 import { LiveView } from "tutti/live/view.js";
 
 const info = await getInfo();
-const live = new LiveView(info);
+const live = new LiveView(info, (take) => files.open(take));
 const files = new FilesView(info, (drawing) => {
   show("live");
   live.perform(drawing);

@@ -1,5 +1,6 @@
 // Buttons, and the frame that the page and the report share.
-import { fill, html, set, svg } from "tutti/draw/dom.js";
+import { fill, html, set, styled, svg } from "tutti/draw/dom.js";
+import { titleOf } from "tutti/draw/words.js";
 
 const ICONS = {
   play: "M8 5.5v13l10.5-6.5z",
@@ -15,6 +16,7 @@ const ICONS = {
   right: "M9.5 6l6 6-6 6",
   plus: "M12 6v12M6 12h12",
   minus: "M6 12h12",
+  chart: "M6 3.5h12v17H6zM9 8h6M9 12h6M9 16h3.5",
   keys: "M4 5h16v14H4zM9.3 5v14M14.7 5v14",
 };
 
@@ -40,6 +42,24 @@ export function button(label, name, click, style = "") {
   const element = html("button", { type: "button", class: style, click });
   relabel(element, label, name);
   return element;
+}
+
+/** Returns an output's title, followed by a button that shows its help if it has any. @param {Output} output */
+export function explained(output) {
+  if (!output.help) return [titleOf(output)];
+  const help = html("p", { class: "help", popover: "auto" }, html("b", {}, titleOf(output)), output.help);
+  const place = () => {
+    const { left, bottom } = ask.getBoundingClientRect();
+    styled(help, { left: `${left}px`, top: `${bottom}px` });
+  };
+  const ask = html("button", {
+    class: "ask",
+    "aria-label": `Explain ${titleOf(output)}`,
+    title: output.help,
+    click: place,
+  });
+  ask.popoverTargetElement = help;
+  return [titleOf(output), ask, help];
 }
 
 /** Returns the bar at the top of the page. @param {Element[]} content */

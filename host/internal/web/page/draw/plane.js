@@ -1,5 +1,6 @@
 // A point in a plane, with its trail and a target to aim for.
-import { fill, html, set, svg } from "tutti/draw/dom.js";
+import { button, explained } from "tutti/draw/controls.js";
+import { fill, html, set, svg, write } from "tutti/draw/dom.js";
 import { clamp, scaleOf, sourcesOf } from "tutti/draw/outputs.js";
 import { countUntil, timeOf } from "tutti/draw/timeline.js";
 import { NOTHING, brief, titleOf } from "tutti/draw/words.js";
@@ -20,10 +21,13 @@ export function axesOf(source) {
   return source.kind === "point" ? [source, source] : [find(source.hint?.x), find(source.hint?.y)];
 }
 
-/** @param {Source} source @returns {Widget} */
-export function plane(source) {
+/** @param {Source} source @param {SetOption} [setOption] @returns {Widget} */
+export function plane(source, setOption) {
   const axes = axesOf(source);
-  const [trail, dot, readings] = [svg("g", "trail"), svg("circle", { class: "dot", r: 6 }), html("dl", "readings")];
+  const [trail, dot] = [svg("g", "trail"), svg("circle", { class: "dot", r: 6 })];
+  const names = source.kind === "point" ? [["x"], ["y"]] : axes.map(explained);
+  const values = names.map(() => html("dd"));
+  const readings = html("dl", "readings", ...names.flatMap((name, i) => [html("dt", {}, ...name), values[i]]));
   const figure = svg(
     "svg",
     { class: "plane", role: "img", viewBox: `0 0 ${SIZE} ${SIZE}`, "aria-label": titleOf(source) },
@@ -31,28 +35,32 @@ export function plane(source) {
     trail,
     dot,
   );
-  const target = new Target(figure, !source.hint?.target);
+  const ring = svg("circle", { class: "target", r: REACH });
+  figure.append(ring);
+  let scales = axes.map((axis) => scaleOf(axis));
+  const place = (/** @type {number[]} */ point) => [SIZE * scales[0](point[0]), SIZE * (1 - scales[1](point[1]))];
+  const { target, option } = source.hint ?? {};
+  const aim = (/** @type {number[] | undefined} */ at) => {
+    const shares = at ? [at[0] / SIZE, 1 - at[1] / SIZE] : [];
+    const point = shares.map((share, i) => scales[i].min + clamp(share, 0, 1) * (scales[i].max - scales[i].min));
+    setOption?.(option ?? "", point.map((value) => Number(value.toFixed(2))).join(","));
+  };
+  const control = option && setOption ? targetControl(figure, target && place(target), aim) : undefined;
   return {
-    element: html("div", "planar", figure, html("div", {}, readings, target.caption)),
+    element: html("div", "planar", figure, html("div", {}, readings, control)),
     shows: axes,
     draw(_, moment) {
       const points = pointsOf(axes, moment);
       const [x, y] = [moment.now(axes[0]), moment.now(axes[1])];
       const here = [x?.x ?? x?.value, y?.y ?? y?.value];
-      const scales = axes.map((axis, i) => scaleOf(axis, [...points.map((point) => point[i]), here[i] ?? 0]));
-      const place = (/** @type {number[]} */ point) => [SIZE * scales[0](point[0]), SIZE * (1 - scales[1](point[1]))];
+      scales = axes.map((axis, i) => scaleOf(axis, [...points.map((point) => point[i]), here[i] ?? 0]));
       const at = here[0] === undefined || here[1] === undefined ? undefined : place([here[0], here[1]]);
       set(dot, { cx: at?.[0], cy: at?.[1], visibility: at ? undefined : "hidden" });
       fill(trail, ...(moment.kind === "collection" ? scatter : fading)(points.map(place)));
-      const names = source.kind === "point" ? ["x", "y"] : axes.map(titleOf);
-      fill(
-        readings,
-        ...here.flatMap((value, i) => [
-          html("dt", {}, names[i]),
-          html("dd", {}, value === undefined ? NOTHING : brief(value)),
-        ]),
-      );
-      target.follow(at, moment.kind === "instant", source.hint?.target && place(source.hint.target));
+      here.forEach((value, i) => write(values[i], value === undefined ? NOTHING : brief(value)));
+      const goal = target && place(target);
+      set(ring, { cx: goal?.[0], cy: goal?.[1], visibility: goal ? undefined : "hidden" });
+      ring.classList.toggle("hit", Boolean(at && goal && Math.hypot(at[0] - goal[0], at[1] - goal[1]) <= REACH));
     },
   };
 }
@@ -60,8 +68,8 @@ export function plane(source) {
 /** @param {Source} source */
 function backdrop(source) {
   const corners = [
-    [SIZE - 7, 15, "end"],
-    [7, 15, "start"],
+    [SIZE - 7, 18, "end"],
+    [7, 18, "start"],
     [7, SIZE - 8, "start"],
     [SIZE - 7, SIZE - 8, "end"],
   ];
@@ -101,54 +109,26 @@ const scatter = (points) =>
     svg("circle", { class: "scatter", cx, cy, r: 2.5, opacity: Math.min(0.6, 4 / Math.sqrt(points.length)) }),
   );
 
-/** A ring to steer into. If the plugin has no target of its own, the player can place one. */
-class Target {
-  caption = html("p", "aim");
-  #ring = svg("circle", { class: "target", r: REACH });
-  /** @type {number[] | undefined} */
-  #at;
-  /** @type {number[] | undefined} */
-  #dot;
-  #active = false;
-
-  /** @param {SVGSVGElement} figure @param {boolean} movable */
-  constructor(figure, movable) {
-    figure.append(this.#ring);
-    if (!movable) return;
-    set(figure, {
-      tabindex: 0,
-      "aria-description": "The arrow keys move a target.",
-      click: (/** @type {MouseEvent} */ event) => {
-        const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(figure.getScreenCTM()?.inverse());
-        this.follow(this.#dot, this.#active, [x, y]);
-      },
-      keydown: (/** @type {KeyboardEvent} */ event) => {
-        const step = ARROWS[event.key];
-        if (!step) return;
-        event.preventDefault();
-        this.follow(
-          this.#dot,
-          this.#active,
-          step.map((sign, i) => clamp((this.#at?.[i] ?? SIZE / 2) + sign * REACH, 0, SIZE)),
-        );
-      },
-    });
-  }
-
-  /**
-   * @param {number[] | undefined} dot
-   * @param {boolean} active
-   * @param {number[] | undefined} at where the target moves to
-   */
-  follow(dot, active, at = this.#at) {
-    [this.#dot, this.#active, this.#at] = [dot, active, at];
-    const hit = dot && at && Math.hypot(dot[0] - at[0], dot[1] - at[1]) <= REACH;
-    set(this.#ring, {
-      cx: at?.[0],
-      cy: at?.[1],
-      class: hit ? "target hit" : "target",
-      visibility: at ? undefined : "hidden",
-    });
-    fill(this.caption, active && (hit ? "On target" : at ? "Aim for the ring" : "Tap to set a target"));
-  }
+/**
+ * Lets a tap or the arrow keys move the target, and returns the button that removes it, or else a prompt.
+ * @param {SVGSVGElement} figure
+ * @param {number[] | undefined} at where the target is in the figure
+ * @param {(at: number[] | undefined) => void} aim
+ */
+function targetControl(figure, at, aim) {
+  set(figure, {
+    tabindex: 0,
+    "aria-description": "The arrow keys move a target.",
+    click: (/** @type {MouseEvent} */ event) => {
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(figure.getScreenCTM()?.inverse());
+      aim([x, y]);
+    },
+    keydown: (/** @type {KeyboardEvent} */ event) => {
+      const step = ARROWS[event.key];
+      if (!step) return;
+      event.preventDefault();
+      aim(step.map((sign, i) => (at?.[i] ?? SIZE / 2) + sign * REACH));
+    },
+  });
+  return at ? button("Remove target", undefined, () => aim(undefined), "aim") : html("p", "aim", "Tap to set a target");
 }

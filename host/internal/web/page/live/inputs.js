@@ -16,15 +16,20 @@ export const SCREEN = { name: "On-screen keys", audible: true, start: async () =
 const SYSTEM_RESET = 0xff;
 
 /** @param {string} what */
-const unavailable = (what) =>
-  new Error(isSecureContext ? `this browser has no ${what}` : `browsers allow ${what} only on localhost or over HTTPS`);
+const needsHTTPS = (what) => `browsers allow ${what} only on localhost or over HTTPS.`;
+const NO_WEB_MIDI = "this browser has no Web MIDI. Chrome and Edge have it, and so does Firefox on a computer.";
+const REFUSED =
+  "the browser gave no access to MIDI. Plug the keyboard in, restart the browser, choose this again and allow it. " +
+  "Firefox refuses without asking while it sees no device.";
+const USE_A_PORT = " Or plug the keyboard into the computer that runs tutti, and choose it by name in this menu.";
 
-/** @type {Input} */
-const WEB_MIDI = {
+/** @param {boolean} hasPorts tutti can open MIDI ports itself @returns {Input} */
+const webMIDI = (hasPorts) => ({
   name: "MIDI in this browser",
   async start(send, signal) {
-    if (!navigator.requestMIDIAccess) throw unavailable("Web MIDI");
-    const access = await navigator.requestMIDIAccess();
+    const failure = (/** @type {string} */ reason) => new Error(reason + (hasPorts ? USE_A_PORT : ""));
+    if (!navigator.requestMIDIAccess) throw failure(isSecureContext ? NO_WEB_MIDI : needsHTTPS("Web MIDI"));
+    const access = await navigator.requestMIDIAccess().catch(() => Promise.reject(failure(REFUSED)));
     if (access.inputs.size === 0) throw new Error("no MIDI device found: plug one in, and choose this again");
     const forward = (/** @type {MIDIMessageEvent} */ { data }) => data && send(data);
     const listen = () => access.inputs.forEach((input) => (input.onmidimessage = signal.aborted ? null : forward));
@@ -40,13 +45,13 @@ const WEB_MIDI = {
     listen();
     return {};
   },
-};
+});
 
 /** @type {Input} */
 const MICROPHONE = {
   name: "Microphone",
   async start(send, signal) {
-    if (!navigator.mediaDevices) throw unavailable("microphone input");
+    if (!navigator.mediaDevices) throw new Error(needsHTTPS("the microphone"));
     // What helps speech harms music.
     const stream = await navigator.mediaDevices.getUserMedia({
       audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false },
@@ -75,12 +80,12 @@ const MICROPHONE = {
  * @param {PluginInfo[]} plugins
  */
 export async function listInputs(plugins) {
-  const { ports, keyboard } = await getPorts();
+  const { ports, keyboard, error } = await getPorts();
   /** @type {Input[]} */
   const hosts = ports.map(({ name }) => ({ name, start: async () => ({ port: name }) }));
   const hearsAudio = plugins.some(({ media }) => media.includes("audio"));
   return {
-    inputs: [SCREEN, ...hosts, WEB_MIDI, ...(hearsAudio ? [MICROPHONE] : [])],
+    inputs: [SCREEN, ...hosts, webMIDI(!error), ...(hearsAudio ? [MICROPHONE] : [])],
     keyboard: hosts.find(({ name }) => name === keyboard),
   };
 }

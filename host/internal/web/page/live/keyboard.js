@@ -10,8 +10,17 @@ import { percent, pitchName } from "tutti/draw/words.js";
 /** The computer's keys from C upwards, by their place on a US layout. */
 const TYPED = [..."AWSEDFTGYHUJKOLP"];
 const TYPED_VELOCITY = 84;
+/** The least width of a white key, in pixels. */
+const [FINGER, POINTER] = [30, 20];
 const LEAST_FORECAST = 0.04;
-/** Shift holds this in place of a pitch. */
+/** The ranges on offer, widest first, each with its number of white keys. */
+const RANGES = [
+  [36, 96, 36],
+  [48, 84, 22],
+  [60, 84, 15],
+  [60, 76, 0],
+];
+/** Space and Shift hold this in place of a pitch. */
 const PEDAL = -1;
 
 export class Keyboard {
@@ -27,6 +36,8 @@ export class Keyboard {
   #base = 60;
   /** The pitch that each finger or computer key holds. @type {Map<string | number, number>} */
   #fingers = new Map();
+  /** Whether the pointer was used more recently than the computer's keys. */
+  #wasPointer = false;
   #instrument;
   #onLayout;
 
@@ -55,12 +66,17 @@ export class Keyboard {
     addEventListener("keydown", (event) => this.#type(event));
     addEventListener("keyup", (event) => this.#lift(event.code));
     addEventListener("blur", () => [...this.#fingers.keys()].forEach((finger) => this.#lift(finger)));
-    addEventListener("resize", () => this.fit());
+    // A control that was clicked lets go of the keyboard, or Space would work it again.
+    addEventListener("click", ({ detail }) => detail > 0 && this.#unfocus("button"));
+    addEventListener("change", () => this.#wasPointer && this.#unfocus("select"));
+    addEventListener("pointerdown", () => (this.#wasPointer = true));
+    new ResizeObserver(() => this.fit()).observe(this.element);
   }
 
-  /** Shows as many keys as can be played in the window's width. */
+  /** Shows as many keys as can be played in its width. */
   fit() {
-    this.#range = innerWidth > 1100 ? [36, 96] : innerWidth > 640 ? [48, 84] : [60, 76];
+    const room = this.element.clientWidth / (matchMedia("(pointer: coarse)").matches ? FINGER : POINTER);
+    this.#range = RANGES.find(([, , whites]) => whites <= room) ?? [];
     this.include(this.#base, this.#base + TYPED.length);
     this.#layOut();
   }
@@ -107,11 +123,13 @@ export class Keyboard {
 
   /** @param {KeyboardEvent} event */
   #type(event) {
+    this.#wasPointer = false;
     if (event.ctrlKey || event.metaKey || event.altKey || !this.element.checkVisibility()) return;
     if (event.target instanceof HTMLInputElement) return; // the player is typing a value
     const letter = event.code.replace(/^Key/, "");
     if (TYPED.includes(letter)) {
       event.preventDefault();
+      this.#unfocus("button, select");
       if (!event.repeat) this.#press(event.code, this.#base + TYPED.indexOf(letter), TYPED_VELOCITY);
     } else if (letter === "Z" || letter === "X") {
       this.#base = clamp(this.#base + (letter === "Z" ? -12 : 12), 24, 96);
@@ -119,7 +137,16 @@ export class Keyboard {
       this.#layOut();
     } else if (event.key === "Shift") {
       this.#press(event.code, PEDAL, 0);
+    } else if (event.code === "Space" && !document.activeElement?.matches("button, select")) {
+      event.preventDefault();
+      this.#press(event.code, PEDAL, 0);
     }
+  }
+
+  /** Takes the focus from a control, if the keyboard is in view. @param {string} selector */
+  #unfocus(selector) {
+    const control = document.activeElement;
+    if (control instanceof HTMLElement && control.matches(selector) && this.element.checkVisibility()) control.blur();
   }
 
   /** @param {string | number} finger @param {number} pitch @param {number} velocity */

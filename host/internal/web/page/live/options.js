@@ -1,46 +1,62 @@
 // The controls for the options that a plugin lets a player change, drawn from their declarations.
-import { html } from "tutti/draw/dom.js";
+import { fill, html } from "tutti/draw/dom.js";
 
 export class OptionControls {
   /** The values that differ from the server's. @type {Record<string, string>} */
   changed = {};
-  /** @type {Map<string, HTMLInputElement | HTMLSelectElement>} */
-  #fields = new Map();
-  #options;
+  #controls;
 
-  /** @param {PluginInfo} plugin @param {(option: string, value: string) => void} request */
-  constructor(plugin, request) {
-    this.#options = plugin.options ?? [];
-    const controls = this.#options.map((option) => {
-      const entries = (option.choices ?? option.suggestions ?? []).map((value) => html("option", { value }, value));
-      const list = `${plugin.name}.${option.name}.suggestions`;
-      const change = () => {
-        request(option.name, field.value.trim());
-        field.blur(); // so that the keys play again
-      };
-      const field = option.choices
-        ? html("select", { change }, ...entries)
-        : html("input", { change, list, placeholder: "none", size: 9, spellcheck: "false" });
-      // A browser suggests only what matches the text, so the text makes way.
-      if (field instanceof HTMLInputElement) {
-        field.addEventListener("focus", () => field.select());
-        field.addEventListener("pointerdown", () => document.activeElement !== field && (field.value = ""));
-      }
-      field.addEventListener("blur", () => this.show({}));
-      this.#fields.set(option.name, field);
-      const suggestions = !option.choices && html("datalist", { id: list }, ...entries);
-      return html("label", { title: option.help }, option.name, field, suggestions);
-    });
-    this.element = html("div", { class: "options", hidden: controls.length === 0 }, ...controls);
-    this.show({});
+  /** @param {PluginInfo} plugin @param {SetOption} setOption */
+  constructor({ options = [] }, setOption) {
+    this.#controls = options.map((option) => control(option, setOption));
+    const labels = this.#controls.map(({ element }) => element);
+    this.element = html("div", { class: "options", hidden: labels.length === 0 }, ...labels);
   }
 
   /** Takes the values that the plugin has accepted. @param {Record<string, string>} accepted */
   show(accepted) {
     Object.assign(this.changed, accepted);
-    for (const { name, value } of this.#options) {
-      const field = this.#fields.get(name);
-      if (field) field.value = this.changed[name] ?? value;
-    }
+    for (const { name, show } of this.#controls) if (Object.hasOwn(accepted, name)) show(accepted[name]);
   }
+}
+
+/**
+ * Makes a menu of an option's values. Unless those are its only choices, the last item opens a field for any other.
+ * @param {PluginOption} option
+ * @param {SetOption} setOption
+ */
+function control(option, setOption) {
+  const { name, choices, suggestions = [] } = option;
+  let accepted = option.value;
+  /** @type {string[]} */
+  let values = [];
+  const show = (value = accepted) => {
+    accepted = value;
+    values = choices ?? [...new Set([option.default ?? "", ...suggestions, value])];
+    const items = values.map((each) => html("option", { selected: each === value }, each || "not set"));
+    fill(menu, ...items, !choices && html("option", {}, "other…"));
+    [menu.hidden, field.hidden] = [false, true];
+  };
+  const request = (/** @type {string} */ value) => {
+    setOption(name, value);
+    show();
+  };
+  const type = () => {
+    [menu.hidden, field.hidden, field.value] = [true, false, accepted];
+    field.focus();
+    field.select();
+  };
+  /** @type {HTMLSelectElement} */
+  const menu = html("select", {
+    change: () => (menu.selectedIndex < values.length ? request(values[menu.selectedIndex]) : type()),
+  });
+  /** @type {HTMLInputElement} */
+  const field = html("input", {
+    "aria-label": name,
+    spellcheck: "false",
+    change: () => request(field.value.trim()),
+    blur: () => show(),
+  });
+  show();
+  return { name, show, element: html("label", { title: option.help }, html("span", {}, name), menu, field) };
 }

@@ -1,6 +1,6 @@
 // The keyboard, and the piano roll that rises from it.
-import { html, onNextFrame, printable } from "tutti/draw/dom.js";
-import { hinted } from "tutti/draw/outputs.js";
+import { fill, html, onNextFrame, printable } from "tutti/draw/dom.js";
+import { hinted, keyOf } from "tutti/draw/outputs.js";
 import { barLines } from "tutti/draw/pulse.js";
 import { Surface } from "tutti/draw/surface.js";
 import { changesOf, timeOf } from "tutti/draw/timeline.js";
@@ -23,34 +23,45 @@ export class Stage {
   /** @type {Map<number, number>} */
   #forecast = new Map();
   #welcome;
-  #guesses;
-  #headline;
-  #pulse;
+  #legend = html("p", "key-to-colours");
+  /** The outputs that are drawn on the keys and the roll. @type {Record<string, Source | undefined>} */
+  #sources = {};
 
   /**
-   * @param {PluginInfo[]} plugins
    * @param {Instrument} instrument
    * @param {HTMLElement} welcome what to show until the first note
+   * @param {HTMLElement} tools
    */
-  constructor(plugins, instrument, welcome) {
-    this.#guesses = hinted(plugins, "pitches");
-    this.#headline = hinted(plugins, "headline");
-    this.#pulse = hinted(plugins, "pulse");
-    this.onNote = hinted(plugins, "note");
+  constructor(instrument, welcome, tools) {
     this.#welcome = welcome;
     this.keyboard = new Keyboard(instrument, this.refresh);
-    const legend = html(
-      "p",
-      "key-to-colours",
-      this.onNote && html("span", "heat", titleOf(this.onNote)),
-      this.#guesses && html("span", "forecast", titleOf(this.#guesses)),
-    );
     this.element = html(
       "section",
       { class: "card stage", "aria-label": "Piano" },
-      html("div", "roll", this.#roll.element, legend, welcome),
+      html("header", {}, tools, this.#legend),
+      html("div", "roll", this.#roll.element, welcome),
       this.keyboard.element,
     );
+  }
+
+  /** Chooses the outputs to draw. @param {PluginInfo[]} plugins */
+  follow(plugins) {
+    const shows = ["pitches", "headline", "pulse", "note"];
+    const { note, pitches } = (this.#sources = Object.fromEntries(shows.map((show) => [show, hinted(plugins, show)])));
+    fill(
+      this.#legend,
+      note && html("span", "heat", titleOf(note)),
+      pitches && html("span", "forecast", titleOf(pitches)),
+    );
+  }
+
+  /** Takes a plugin's new answers. @param {Prediction[]} predictions */
+  add(predictions) {
+    const [{ timeline }, { note }] = [this.playing, this.#sources];
+    for (const prediction of predictions) timeline.add(prediction);
+    const marks = predictions.filter(({ plugin, output }) => keyOf(plugin, output) === note?.key);
+    if (note && marks.length > 0) timeline.markNotes(note, marks);
+    this.refresh();
   }
 
   /** Starts afresh. */
@@ -61,10 +72,8 @@ export class Stage {
 
   #draw() {
     const { playing } = this;
-    const moment = playing.moment();
-    this.#forecast = new Map(
-      ranked(this.#guesses && moment.now(this.#guesses)).map(([label, probability]) => [Number(label), probability]),
-    );
+    const guesses = this.#sources.pitches && playing.moment().now(this.#sources.pitches);
+    this.#forecast = new Map(ranked(guesses).map(([label, probability]) => [Number(label), probability]));
     const held = new Set(playing.held.map(({ pitch }) => pitch));
     const sung = playing.sung.at(-1)?.key;
     if (sung) held.add(sung);
@@ -85,10 +94,9 @@ export class Stage {
     for (const [pitch, key] of this.keyboard.keys) {
       if (pitch % 12 === 0 && key.left > 0) surface.box(surface.colour("line"), key.left * width, 0, 1, height);
     }
-    for (const time of barLines(timeline, this.#pulse, now - height / PIXELS_PER_SECOND, now))
+    for (const time of barLines(timeline, this.#sources.pulse, now - height / PIXELS_PER_SECOND, now))
       surface.box(surface.colour("line"), 0, y(time), width, 1);
     this.#paintForecast(surface);
-    this.#paintHeadlines(surface, y);
     for (const { start, end, pitch, velocity, heat } of timeline.notes) {
       const key = this.keyboard.keys.get(pitch);
       if (!key || y(end) < 0) continue;
@@ -115,6 +123,8 @@ export class Stage {
         );
     }
     this.#paintPitch(surface, y);
+    pen.globalAlpha = 1;
+    this.#paintHeadlines(surface, y);
   }
 
   /**
@@ -168,7 +178,7 @@ export class Stage {
    * @param {(time: number) => number} y
    */
   #paintHeadlines(surface, y) {
-    const source = this.#headline;
+    const source = this.#sources.headline;
     if (!source) return;
     const recent = this.playing.timeline.between(
       source,
@@ -180,8 +190,11 @@ export class Stage {
       if (answer.abstain || timeOf(answer) > this.playing.latest + 0.5) continue;
       const top = y(timeOf(answer));
       surface.box(surface.colour("line"), 0, top - 3, surface.width, 1);
+      if (top < 0 || top + LABEL_GAP > surface.height + 3) continue; // it would be cut off
+      const name = printable(answerOf(source, answer));
+      surface.box(surface.colour("card"), 8, top, surface.pen.measureText(name).width + 8, 15, 4);
       surface.pen.fillStyle = surface.colour("soft");
-      surface.pen.fillText(printable(answerOf(source, answer)), 12, top + 8);
+      surface.pen.fillText(name, 12, top + 8);
     }
   }
 }

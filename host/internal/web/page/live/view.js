@@ -1,42 +1,39 @@
 // The view for playing: wires an input to a session, and the session to the stage and the cards.
 import { getDrawing, getTune } from "tutti/api.js";
-import { cardsFor } from "tutti/draw/card.js";
 import { button, relabel } from "tutti/draw/controls.js";
-import { fill, html, onNextFrame, set, write } from "tutti/draw/dom.js";
-import { hinted, isCrowded } from "tutti/draw/outputs.js";
+import { fill, html, set, write } from "tutti/draw/dom.js";
 import { reasonOf } from "tutti/draw/words.js";
 import { Sequencer } from "tutti/sound/sequencer.js";
 import { synth } from "tutti/sound/synth.js";
 import { Connection, Sender } from "tutti/live/connection.js";
+import { Desk } from "tutti/live/desk.js";
 import { SCREEN, listInputs } from "tutti/live/inputs.js";
-import { OptionControls } from "tutti/live/options.js";
 import { Stage } from "tutti/live/stage.js";
+import { TakeControls } from "tutti/live/take.js";
+import { welcome } from "tutti/live/welcome.js";
 
-/** @import { Card } from "tutti/draw/card.js" */
 /** @import { Input } from "tutti/live/inputs.js" */
 
-/** A card's latency is rewritten this seldom, in milliseconds, so that it can be read. */
-const STATUS_INTERVAL = 500;
 const PORTS_INTERVAL = 2000;
 
 export class LiveView {
-  #connection = new Connection(
-    (message) => this.#receive(message),
-    () => this.#lose(),
-  );
+  #connection = new Connection({
+    message: (message) => this.#receive(message),
+    trouble: (trouble) => this.#showTrouble(trouble),
+    closed: () => this.#clear(),
+    found: (info) => this.#adopt(info),
+  });
   #sender = new Sender((bytes) => this.#medium === "midi" && this.#connection.send(bytes));
-  #audible = true;
-  #plugins;
-  #cards;
+  #session = "";
+  #info;
   #stage;
-  /** @type {Map<Card, OptionControls>} */
-  #options = new Map();
-  /** The cards to draw on the next frame. @type {Set<Card>} */
-  #stale = new Set();
-  /** @type {Map<Card, number>} */
-  #statusAt = new Map();
+  #desk;
+  #take;
   #notice = html("p", { class: "notice", role: "alert" });
-  #lost = false;
+  /** What the notice says once the connection is back. */
+  #news = "";
+  /** Whether the player has turned the sound on or off. Until then it follows the input. @type {boolean | undefined} */
+  #wantsSound;
 
   /** @type {Input[]} */
   #inputs = [SCREEN];
@@ -51,18 +48,12 @@ export class LiveView {
     "aria-label": "Input",
     change: () => this.#choose(this.#inputs[this.#picker.selectedIndex]),
   });
-  #soundButton = button("Sound", "sound", () => this.#setAudible(!this.#audible), "bare");
+  #soundButton = button("Sound", "sound", () => this.#toggleSound(), "bare");
   #tuneButton;
 
-  /** @param {Info} info */
-  constructor({ plugins, tunes = [] }) {
-    this.#plugins = plugins;
-    this.#cards = cardsFor(plugins);
-    for (const card of this.#cards) {
-      const controls = new OptionControls(card.plugin, (option, value) => this.#set(card, option, value));
-      this.#options.set(card, controls);
-      card.element.append(controls.element);
-    }
+  /** @param {Info} info @param {(take: File) => unknown} openTake */
+  constructor(info, openTake) {
+    const { tunes = [] } = (this.#info = info);
     let turn = 0;
     this.#tuneButton = button("Play a tune", "play", () =>
       this.#tune ? this.#tune.pause() : this.#playTune(tunes[turn++ % tunes.length]),
@@ -70,26 +61,31 @@ export class LiveView {
     this.#tuneButton.hidden = tunes.length === 0;
     const reset = button("Reset", "reset", () => this.#restart(), "bare");
     this.tools = html("div", "tools", this.#picker, this.#tuneButton, this.#soundButton, reset);
+    this.#take = new TakeControls(openTake, (text) => this.#say(text));
     this.#stage = new Stage(
-      plugins,
       this.#sender,
       welcome(tunes, (name) => this.#playTune(name)),
+      this.#take.element,
     );
-
-    // The cards of the plugins that keep the beat and mark the keys stand on either side of the piano.
-    const [left, right] = ["pulse", "pitches"].map((show) =>
-      this.#cards.find(({ plugin }) => plugin === hinted(plugins, show)?.plugin && !isCrowded(plugin)),
-    );
-    const others = this.#cards.filter((card) => card !== left && card !== right).map((card) => card.element);
-    this.element = html(
-      "main",
-      "live",
-      this.#notice,
-      html("div", "desk", ...others, html("div", "piano", left?.element, this.#stage.element, right?.element)),
-    );
+    this.#desk = this.#newDesk();
+    this.element = html("main", "live", this.#notice, this.#desk.element);
+    this.#showSound();
     this.#restart();
     void this.#listInputs();
-    setInterval(() => document.hidden || this.element.hidden || this.#lost || this.#listInputs(), PORTS_INTERVAL);
+    const isIdle = () => document.hidden || this.element.hidden || this.#connection.trouble;
+    setInterval(() => isIdle() || this.#listInputs(), PORTS_INTERVAL);
+  }
+
+  #newDesk() {
+    return new Desk(this.#info.plugins, this.#stage, (plugin, option, value) => {
+      this.#say("");
+      this.#set({ plugin, option, value });
+    });
+  }
+
+  /** @param {{ plugin: string, option: string, value: string }} change */
+  #set(change) {
+    this.#connection.send(JSON.stringify({ type: "set", ...change }));
   }
 
   get #medium() {
@@ -107,13 +103,14 @@ export class LiveView {
   async perform(drawing) {
     if (this.#medium === "midi") this.#restart();
     else await this.#choose(SCREEN);
-    this.#setAudible(true);
     this.#tune = new Sequencer(drawing, this.#sender);
     this.#tune.addEventListener("pause", () => {
       this.#tune = undefined;
       relabel(this.#tuneButton, "Play a tune", "play");
+      this.#showSound();
     });
     relabel(this.#tuneButton, "Stop", "stop");
+    this.#showSound();
     this.#tune.play();
   }
 
@@ -123,13 +120,13 @@ export class LiveView {
       .then(getDrawing)
       .then(
         (drawing) => this.perform(drawing),
-        (error) => write(this.#notice, reasonOf(error)),
+        (error) => this.#say(reasonOf(error)),
       );
   }
 
   /** Refreshes the choice of inputs, and takes up a keyboard that has just been plugged in. */
   async #listInputs() {
-    const found = await listInputs(this.#plugins).catch(() => undefined); // the connection tells of a lost server
+    const found = await listInputs(this.#info.plugins).catch(() => undefined); // the connection tells of a lost server
     const names = (/** @type {Input[]} */ inputs) => inputs.map(({ name }) => name).join("\n");
     if (!found || names(found.inputs) === names(this.#inputs)) return;
     const isNew = !this.#inputs.some(({ name }) => name === found.keyboard?.name);
@@ -151,7 +148,7 @@ export class LiveView {
       const query = await input.start((data) => this.#hear(data), signal);
       if (signal.aborted) return;
       this.#query = query;
-      this.#setAudible(input.audible ?? false);
+      this.#showSound();
       this.#restart();
     } catch (error) {
       if (!signal.aborted) await this.#fail(reasonOf(error));
@@ -162,7 +159,7 @@ export class LiveView {
   async #fail(reason) {
     const failed = this.#input;
     if (failed !== SCREEN) await this.#choose(SCREEN);
-    write(this.#notice, `${failed.name}: ${reason}`);
+    this.#say(`${failed.name}: ${reason}`);
   }
 
   /** @param {Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>} data */
@@ -175,83 +172,99 @@ export class LiveView {
     this.#stage.refresh();
   }
 
-  /** @param {boolean} audible */
-  #setAudible(audible) {
-    this.#audible = audible;
-    if (!audible) synth.silence();
-    relabel(this.#soundButton, "Sound", audible ? "sound" : "silent");
-    set(this.#soundButton, { "aria-pressed": String(audible) });
+  get #audible() {
+    return this.#wantsSound ?? Boolean(this.#input.audible || this.#tune);
+  }
+
+  #toggleSound() {
+    this.#wantsSound = !this.#audible;
+    this.#showSound();
+  }
+
+  #showSound() {
+    if (!this.#audible) synth.silence();
+    relabel(this.#soundButton, "Sound", this.#audible ? "sound" : "silent");
+    set(this.#soundButton, { "aria-pressed": String(this.#audible) });
+  }
+
+  /** Shows a notice, unless trouble with the connection outranks it. @param {string} text */
+  #say(text) {
+    write(this.#notice, this.#connection.trouble || text);
   }
 
   #restart() {
     this.#tune?.pause();
-    write(this.#notice, "");
+    this.#say("");
     this.#clear();
     this.#connection.open(this.#query);
   }
 
   #clear() {
     synth.silence();
-    this.#stage.clear();
-    for (const card of this.#cards) {
-      const deaf = !card.plugin.media.includes(this.#medium);
-      card.element.classList.toggle("deaf", deaf);
-      setStatus(card, deaf ? "off" : "waiting", deaf ? `does not hear ${this.#medium}` : "connecting");
-      this.#stale.add(card);
-    }
-    this.#drawCards();
+    this.#desk.clear(this.#medium);
+    if (this.#connection.trouble) this.#showTrouble(this.#connection.trouble);
   }
 
-  #lose() {
-    this.#lost = true;
+  /** @param {string} trouble */
+  #showTrouble(trouble) {
+    this.#say(this.#news);
+    if (trouble) {
+      this.#desk.showHealth("failed", "no answer");
+    } else {
+      this.#desk.showHealth("well", "ready");
+      this.#news = "";
+    }
+  }
+
+  /** Lays the cards out afresh if the server has come back with other plugins or options. @param {Info} info */
+  #adopt(info) {
+    if (JSON.stringify(info) === JSON.stringify(this.#info)) return;
+    const kind = (/** @type {Info} */ { tutti, plugins }) => String([tutti, plugins.map(({ name }) => name)]);
+    this.#news =
+      kind(info) === kind(this.#info)
+        ? "tutti was restarted with other options, which the page now follows."
+        : "tutti was restarted with other plugins. Reload the page before you add files.";
+    this.#info = info;
+    const old = this.#desk.element;
+    this.#desk = this.#newDesk();
+    old.replaceWith(this.#desk.element);
     this.#clear();
-    write(this.#notice, "The connection to tutti is lost. Trying again…");
   }
 
   /** @param {LiveMessage} message */
   #receive(message) {
     const { type, time = 0 } = message;
     if (type === "keys" || (type === "update" && !message.error)) this.#stage.playing.reach(time);
-    if (type === "keys") this.#press(message);
+    if (type === "ready") this.#ready(message);
+    else if (type === "keys") this.#press(message);
     else if (type === "pitch") this.#sing(message);
     else if (type === "update") this.#update(message);
-    else if (type === "port")
-      write(this.#notice, message.connected ? "" : `${message.port} is unplugged. Waiting for it…`);
-    else if (type === "notice") write(this.#notice, message.notice ?? "");
+    else if (type === "port") this.#say(message.connected ? "" : `${message.port} is unplugged. Waiting for it…`);
+    else if (type === "notice") this.#say(message.notice ?? "");
     else if (type === "error") void this.#fail(message.error ?? "");
-    else this.#ready();
   }
 
-  /** @param {Card} card @param {string} option @param {string} value */
-  #set({ plugin }, option, value) {
-    write(this.#notice, "");
-    this.#connection.send(JSON.stringify({ type: "set", plugin: plugin.name, option, value }));
-  }
-
-  /** A new session starts from the server's options, so it is told of the player's. */
-  #restoreOptions() {
-    for (const [card, { changed }] of this.#options) {
-      if (!card.plugin.media.includes(this.#medium)) continue;
-      for (const [option, value] of Object.entries(changed)) this.#set(card, option, value);
-    }
-  }
-
-  #ready() {
-    this.#restoreOptions();
-    if (this.#lost) write(this.#notice, "");
-    this.#lost = false;
+  /** @param {LiveMessage} message */
+  #ready({ session = "" }) {
+    this.#session = session;
     this.#stage.clear();
-    for (const card of this.#cards) if (card.plugin.media.includes(this.#medium)) setStatus(card, "well", "ready");
+    for (const change of this.#desk.changes) this.#set(change); // a new session starts from the server's options
+    this.#desk.showHealth("well", "ready");
   }
 
   /** @param {LiveMessage} message */
   #press({ time = 0, keys = [], pedal }) {
-    if (pedal !== undefined) synth.pedal(pedal);
+    if (pedal !== undefined) {
+      synth.pedal(pedal);
+      this.#stage.playing.pedal(pedal);
+    }
     for (const [pitch, velocity] of keys) {
       if (this.#audible) synth.key(pitch, velocity);
+      if (velocity > 0) this.#take.follow(this.#session);
       this.#stage.keyboard.include(pitch);
       this.#stage.playing.key(time, pitch, velocity);
     }
+    this.#desk.followKeys();
     this.#stage.refresh();
   }
 
@@ -263,80 +276,8 @@ export class LiveView {
   }
 
   /** @param {LiveMessage} message */
-  #update({ plugin, predictions = [], latency = 0, warnings, error, options, hints }) {
-    const card = this.#cards.find((each) => each.plugin.name === plugin);
-    if (!card) return;
-    if (warnings) write(this.#notice, warnings.join("; "));
-    if (options) this.#options.get(card)?.show(options);
-    if (hints) card.rehint(hints);
-    if (error) {
-      setStatus(card, "failed", "restarting", error);
-    } else if (
-      card.status.dataset.health === "failed" ||
-      (predictions.length > 0 && performance.now() > (this.#statusAt.get(card) ?? 0))
-    ) {
-      setStatus(card, "well", `${(1000 * latency).toFixed(1)} ms`, "From the input to this plugin’s answer");
-      this.#statusAt.set(card, performance.now() + STATUS_INTERVAL);
-    }
-    if (predictions.length === 0 && !hints) return;
-    const { playing, onNote } = this.#stage;
-    for (const prediction of predictions) playing.timeline.add(prediction);
-    if (onNote && onNote.plugin.name === plugin)
-      playing.timeline.markNotes(
-        onNote,
-        predictions.filter((each) => each.output === onNote.id),
-      );
-    this.#stale.add(card);
-    this.#drawCards();
-    this.#stage.refresh();
+  #update(message) {
+    if (message.warnings) this.#say(message.warnings.join("; "));
+    this.#desk.update(message);
   }
-
-  #drawCards = onNextFrame(() => {
-    const moment = this.#stage.playing.moment();
-    for (const card of this.#stale) card.draw(moment);
-    this.#stale.clear();
-  });
-}
-
-/**
- * @param {Card} card
- * @param {"waiting" | "well" | "failed" | "off"} health
- * @param {string} text
- * @param {string} [title]
- */
-function setStatus({ status }, health, text, title) {
-  set(status, { "data-health": health, title });
-  write(status, text);
-}
-
-/** @param {string[]} tunes @param {(name: string) => void} play */
-function welcome(tunes, play) {
-  const kbd = (/** @type {string} */ key) => html("kbd", {}, key);
-  const titled = (/** @type {string} */ name) =>
-    name[0].toUpperCase() +
-    name
-      .slice(1)
-      .replace(/\.mid$/, "")
-      .replaceAll("-", " ");
-  return html(
-    "div",
-    "welcome",
-    html("h2", {}, "Play something"),
-    html(
-      "p",
-      {},
-      "Use a MIDI keyboard, the keys below, or type: ",
-      kbd("A"),
-      " to ",
-      kbd("L"),
-      " play, ",
-      kbd("Z"),
-      " ",
-      kbd("X"),
-      " change octave, ",
-      kbd("Shift"),
-      " is the pedal.",
-    ),
-    html("div", "tools", ...tunes.map((name) => button(titled(name), "play", () => play(name)))),
-  );
 }
