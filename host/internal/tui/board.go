@@ -8,6 +8,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/internal/live"
+	"github.com/tutti-midi/tutti/host/internal/report"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
@@ -47,6 +48,7 @@ type reading struct {
 	// Once an output has explained itself, it keeps the rows for that, so that the layout holds still.
 	evidence int
 	remarks  bool
+	widest   int // of its texts, likewise
 }
 
 func newBoard(plugins []*engine.Plugin) *board {
@@ -100,6 +102,9 @@ func (b *board) apply(u *engine.Update) (changed bool) {
 func (r *reading) add(p *engine.Prediction) {
 	r.past = append(r.past[max(len(r.past)+1-remembered, 0):], p)
 	r.evidence, r.remarks = max(r.evidence, len(p.Evidence)), r.remarks || p.Remark != ""
+	if r.Kind == sdk.Text {
+		r.widest = max(r.widest, widthOf(report.Answer(p)))
+	}
 }
 
 // last returns the answer that holds, or nil if there is none or the plugin abstains.

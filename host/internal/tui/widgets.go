@@ -44,6 +44,8 @@ func (p *panel) widget(r *reading, width int) widget {
 		return widget{r, upTo(1, 4), d.number, false}
 	case r.Kind == sdk.Number:
 		return widget{r, []int{1}, d.number, false}
+	case r.Kind == sdk.Text && widthOf(r.title())+r.widest < width:
+		return widget{r, []int{1}, d.words, false}
 	case r.Kind == sdk.Text, r.Kind == sdk.Vector:
 		return widget{r, upTo(1, 2+90/max(width, 1)), d.words, false}
 	case r.shows(sdk.Map) && width >= leastMapWidth:

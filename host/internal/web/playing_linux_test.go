@@ -207,7 +207,7 @@ func testTake(p tab) {
 		p.Errorf("the take holds %v", notes)
 	}
 	p.press("Open as chart")
-	p.see(`text(".piece h2").startsWith("take-") && painted(".lane canvas") > 1`, true)
+	p.see(`text(".piece h2").startsWith("take-") && /[CG]/.test(`+chartChords+`)`, true)
 }
 
 func testMuteAndSpace(p tab) {
