@@ -32,8 +32,9 @@ func filter(p visitor, text string) {
 // chooseIn chooses a value in an output's column.
 func chooseIn(p visitor, output, value string) {
 	p.Helper()
-	see(p, fmt.Sprintf(`((list) => (list.value = %q,
-		list.selectedIndex >= 0 && list.dispatchEvent(new Event("change"))))(one("select[name$='.%s']"))`, value, output), true)
+	list := fmt.Sprintf(`one("select[name$='.%s']")`, output)
+	see(p, fmt.Sprintf(`(%[1]s.value = %[2]q, %[1]s.selectedIndex >= 0 && %[1]s.dispatchEvent(new Event("change")))`,
+		list, value), true)
 }
 
 // reportOn runs tutti classify, and returns the address of its report.

@@ -154,7 +154,8 @@ func reportStyle() (style []byte) {
 // reportImportMap holds each of the report's modules as a data URL.
 func reportImportMap() []byte {
 	imports := map[string]string{}
-	for name, source := range reportFiles("report.js", "api.js", "chart/*.js", "draw/*.js", "files/*.js", "sound/*.js") {
+	modules := reportFiles("report.js", "api.js", "chart/*.js", "draw/*.js", "files/*.js", "sound/*.js")
+	for name, source := range modules {
 		imports["tutti/"+name] = "data:text/javascript;charset=utf-8;base64," +
 			base64.StdEncoding.EncodeToString(source)
 	}
