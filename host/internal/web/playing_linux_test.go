@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
@@ -192,6 +193,7 @@ func testTake(p tab) {
 	for pitches, name := range map[string]string{"48, 64, 67": "C", "43, 62, 71": "G"} {
 		p.midi(90, pitches)
 		p.see(headline, name)
+		time.Sleep(time.Second) // long enough for a chart
 		p.midi(0, pitches)
 	}
 	p.see(`all(".keyboard .held").length`, 0)
@@ -206,7 +208,9 @@ func testTake(p tab) {
 	if len(notes) != 6 || notes[0].Start != 0 || notes[5].Velocity != 90 {
 		p.Errorf("the take holds %v", notes)
 	}
+	p.do(chromedp.EmulateViewport(1280, 600))
 	p.press("Open as chart")
+	p.see(fmt.Sprintf(inView, ".chart-chord"), true)
 	p.see(`text(".piece h2").startsWith("take-") && /[CG]/.test(`+chartChords+`)`, true)
 }
 

@@ -19,6 +19,8 @@ const ROOMY = "(width >= 46rem)";
 export class Results {
   /** Where the page adds its own buttons. */
   tools = html("div", "tools");
+  /** Whether the next piece was asked for as a chart, and so opens at it. */
+  wantsChart = false;
   /** @type {Row[]} */
   #rows = [];
   #query = new URLSearchParams();
@@ -182,6 +184,8 @@ export class Results {
     opened.view = new PieceView(this.#plugins, row, drawing, this.#perform);
     this.#detail.lastChild?.replaceWith(opened.view.element);
     heading.after(...notices);
+    if (this.wantsChart) this.#detail.querySelector(".chart")?.scrollIntoView({ block: "nearest" });
+    this.wantsChart = false;
   }
 
   /** @param {Row} row */

@@ -100,6 +100,7 @@ export class FilesView {
   async open(file) {
     location.hash = "files";
     this.setShown(true);
+    this.#results.wantsChart = true;
     await this.#add([uploadOf(file)], "", true);
   }
 
