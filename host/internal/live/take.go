@@ -31,6 +31,7 @@ func TakeName(saved time.Time) string { return saved.Format("take-2006-01-02-150
 
 func isStrike(e music.Event) bool { return e.Kind == music.NoteOn }
 
+// Events adds to the take.
 func (t *Take) Events(events []music.Event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -47,12 +48,14 @@ func (t *Take) Events(events []music.Event) {
 	}
 }
 
+// Update tells the take the time.
 func (t *Take) Update(u engine.Update) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.now = max(t.now, u.Time)
 }
 
+// Reset lets the next key begin a new take.
 func (t *Take) Reset(float64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

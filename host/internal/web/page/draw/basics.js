@@ -4,8 +4,8 @@ import { scaleOf, valuesOf } from "tutti/draw/outputs.js";
 import { answerOf, brief, nameOf, oddsOf, percent, ranked } from "tutti/draw/words.js";
 
 const HISTOGRAM_BINS = 24;
-/** An answer of more letters than this is set smaller. */
-const SHORT_ANSWER = 12;
+/** An answer, or a text, of more letters than this is set smaller. */
+const [SHORT_ANSWER, SHORT_TEXT] = [12, 8];
 
 /**
  * Draws the most probable labels, leaving out the first few.
@@ -74,7 +74,10 @@ export function verdict(source) {
     element: html("p", `verdict ${source.kind}`, answer, odds),
     draw(prediction) {
       write(answer, answerOf(source, prediction));
-      answer.classList.toggle("long", answerOf(source, prediction).length > SHORT_ANSWER);
+      answer.classList.toggle(
+        "long",
+        answerOf(source, prediction).length > (source.kind === "text" ? SHORT_TEXT : SHORT_ANSWER),
+      );
       write(odds, oddsOf(prediction));
     },
   };
