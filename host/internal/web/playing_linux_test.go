@@ -16,6 +16,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/tutti-midi/tutti/host/internal/fake"
+	"github.com/tutti-midi/tutti/host/internal/ports"
 	"github.com/tutti-midi/tutti/host/midifile"
 )
 
@@ -38,6 +40,14 @@ func TestPlaying(t *testing.T) {
 			test(p)
 		})
 	}
+	t.Run("a port in place of Web MIDI", func(t *testing.T) {
+		s := serverOf(fake.Plugin)
+		s.Inputs = func() ([]ports.Port, error) { return nil, nil }
+		p := open(chrome, t, listenTo(t, s))
+		p.evaluate(`navigator.requestMIDIAccess = undefined`)
+		p.choose("MIDI in this browser")
+		p.see(notice+`.includes("plug the keyboard into the computer that runs tutti")`, true)
+	})
 	t.Run("trouble", func(t *testing.T) {
 		first := tutti(t, "", "web", "--plugins", "chord")
 		address := serve(t, first)
