@@ -283,7 +283,8 @@ func testSizes(p tab) {
 	p.press("Stop")
 	p.hold("WTUO")
 	atEachSize(func() {
-		p.see(`all(".live .body").filter((body) => body.scrollHeight > body.clientHeight).length`, 0)
+		p.see(`all(".live .body").filter((body) => body.scrollHeight > body.clientHeight)
+			.map((body) => innerWidth + body.innerText)`, "")
 	})
 }
 
