@@ -44,7 +44,7 @@ const virtualName = "tutti"
 
 // Virtual returns an input of our own. Other programs can send to it while it is listened to.
 func Virtual() (Port, error) {
-	in, err := virtualInput()
+	in, err := virtualInput(virtualName)
 	if err != nil {
 		return Port{}, err
 	}

@@ -10,7 +10,7 @@ import (
 
 var system = rtmidi.New()
 
-func virtualInput() (drivers.In, error) { return system.Virtual(virtualName), nil }
+func virtualInput(name string) (drivers.In, error) { return system.Virtual(name), nil }
 
 // explain leaves out RtMidi's own words, which can end in freed memory.
 func explain(error) (reason, advice string) {

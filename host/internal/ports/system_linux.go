@@ -11,9 +11,9 @@ import (
 
 var system drivers.Driver = new(alsa.Driver)
 
-func virtualInput() (drivers.In, error) {
+func virtualInput(name string) (drivers.In, error) {
 	_, err := Inputs() // which says why, if there is no sequencer
-	return alsa.Virtual(virtualName), err
+	return alsa.Virtual(name), err
 }
 
 // explain returns why the system's driver failed, and what to do about it.

@@ -10,7 +10,7 @@ import (
 
 var system drivers.Driver = noDriver{}
 
-func virtualInput() (drivers.In, error) { return nil, unavailable(errors.ErrUnsupported) }
+func virtualInput(string) (drivers.In, error) { return nil, unavailable(errors.ErrUnsupported) }
 
 type noDriver struct{}
 

@@ -11,7 +11,7 @@ import (
 
 var system drivers.Driver = winmm.Driver{}
 
-func virtualInput() (drivers.In, error) {
+func virtualInput(string) (drivers.In, error) {
 	return nil, command.Hint(errors.New("a program cannot offer a MIDI port of its own through Windows' WinMM"),
 		"install a loopback driver such as loopMIDI, send to its port from the other program, "+
 			"and run tutti live --port loopMIDI")
