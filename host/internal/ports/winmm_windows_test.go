@@ -97,15 +97,17 @@ func TestWinMMFollowsADeviceThatIsPluggedInAgain(t *testing.T) {
 
 func TestWinMMReportsADeviceThatItsDriverDrops(t *testing.T) {
 	for _, file := range []string{"closing.in", "resetting.in"} {
-		d := standIn(t, file)
-		port := find(t, Inputs, "")
-		ins, err := system.Ins()
-		must(t, err)
-		port.driver = onlyInput{system, ins[0]} // it stays in the list, so polling finds nothing amiss
-		heard := listenTo(t, port)
-		heard.expect(t, "connected")
-		d.unplug(file)
-		heard.expect(t, "unplugged")
+		t.Run(file, func(t *testing.T) {
+			d := standIn(t, file)
+			port := find(t, Inputs, "")
+			ins, err := system.Ins()
+			must(t, err)
+			port.driver = onlyInput{system, ins[0]} // it stays in the list, so polling finds nothing amiss
+			heard := listenTo(t, port)
+			heard.expect(t, "connected")
+			d.unplug(file)
+			heard.expect(t, "unplugged")
+		})
 	}
 }
 
