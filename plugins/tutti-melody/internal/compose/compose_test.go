@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"gitlab.com/gomidi/midi/v2/smf"
+
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/melody"
@@ -351,5 +353,34 @@ func TestTheBackingPlaysASlashBass(t *testing.T) {
 	file, _ := written(t, NewDocument(CommonTime, 120), p)
 	if lowest := file.Notes[0].Pitch; lowest.Class() != 7 {
 		t.Errorf("F/G begins on %v", lowest)
+	}
+}
+
+// gomidi reads the file.
+func TestAFileHasItsKeyTrackNamesAndChordMarkers(t *testing.T) {
+	for scale, flats := range map[string]uint8{"minor": 2, "dorian": 1} {
+		p := plainPlan()
+		p.Key, p.Allowed, p.Bars = music.Key{Tonic: 7, Minor: true}, Scales[scale].Add(7), 2
+		p.Chords = [][]music.Chord{{{Root: 10, Quality: music.Major}}, {{Root: 7, Quality: music.Minor}}}
+		var data bytes.Buffer
+		if err := NewDocument(CommonTime, 120).Write(&data, p, []Note{{Length: 32, Pitch: 67}}); err != nil {
+			t.Fatal(err)
+		}
+		file, err := smf.ReadFrom(&data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var key smf.Key
+		var labels []string
+		for _, e := range slices.Concat(file.Tracks...) {
+			var text string
+			e.Message.GetMetaKey(&key)
+			if e.Message.GetMetaMarker(&text) || e.Message.GetMetaTrackName(&text) {
+				labels = append(labels, text)
+			}
+		}
+		if !key.IsFlat || key.Num != flats || !slices.Equal(labels, []string{"Bb", "Gm", "Melody", "Chords"}) {
+			t.Errorf("G %s has the key %+v and the labels %q", scale, key, labels)
+		}
 	}
 }

@@ -29,7 +29,8 @@ type Document struct {
 func NewDocument(metre music.Metre, bpm float64) *Document {
 	grid := music.Grid{Tempos: []music.Tempo{{QuarterSeconds: 60 / bpm}}, Metres: []music.Metre{metre}}
 	return &Document{
-		Metre: metre, file: midifile.File{Grid: grid}, voice: music.Note{Velocity: 80}, stepSeconds: 15 / bpm,
+		Metre: metre, file: midifile.File{Grid: grid}, stepSeconds: 15 / bpm,
+		voice: music.Note{Velocity: 80, Track: 1}, // sequencers take the first track's name for the title
 	}
 }
 
@@ -117,11 +118,14 @@ func (d *Document) Write(w io.Writer, plan *Plan, tune []Note) error {
 		add(d.voice, note)
 	}
 	backing := music.Note{
-		Velocity: max(d.voice.Velocity/4*3, 1), Track: d.voice.Track + 1, Channel: d.freeChannel(),
+		Velocity: max(d.voice.Velocity/4*3, 1), Track: d.freeTrack(), Channel: d.freeChannel(),
 	}
+	labels := d.labels(plan)
 	lowest := max(int(plan.Low)-13, 0)
 	for step := 0; step < plan.Bars*plan.BarSteps() && len(plan.Chords) > 0; {
 		chord, end := plan.ChordAt(step)
+		labels.Markers = append(labels.Markers,
+			midifile.Marker{Time: d.barLine + float64(step)*d.stepSeconds, Text: chord.Display(plan.Key)})
 		hold := func(class music.PitchClass, from int) {
 			add(backing, Note{step, end - step, music.Pitch(from + class.Above(music.Pitch(from).Class()))})
 		}
@@ -133,7 +137,43 @@ func (d *Document) Write(w io.Writer, plan *Plan, tune []Note) error {
 		}
 		step = end
 	}
-	return midifile.Write(w, join(d.file.Events(), music.Events(notes, nil)), &d.file.Grid)
+	if len(plan.Chords) > 0 {
+		labels.Tracks = append(labels.Tracks, music.TrackName{Track: backing.Track, Name: "Chords"})
+	}
+	return midifile.WriteLabelled(w, join(d.file.Events(), music.Events(notes, nil)), &d.file.Grid, labels)
+}
+
+// labels returns the key signature, and names for the file's tracks: their own, or "Melody" for the tune's.
+func (d *Document) labels(plan *Plan) midifile.Labels {
+	tracks := slices.Clone(d.file.Text.Tracks)
+	if !slices.ContainsFunc(tracks, func(t music.TrackName) bool { return t.Track == d.voice.Track && t.Name != "" }) {
+		tracks = append(tracks, music.TrackName{Track: d.voice.Track, Name: "Melody"})
+	}
+	return midifile.Labels{Tracks: tracks, Keys: []midifile.KeySignature{signature(plan.Scale())}}
+}
+
+// signature is that of the major key with a mode's notes, so that D dorian has no flat. Other scales have their key's.
+func signature(scale music.Scale) midifile.KeySignature {
+	key := scale.Key()
+	s := midifile.KeySignature{Sharps: key.Sharps(), Minor: key.Minor}
+	for _, sharps := range []int{s.Sharps - 1, s.Sharps + 1} {
+		if (music.Key{Tonic: music.PitchClass(0).Add(7 * sharps)}).Scale().Classes() == scale.Classes() {
+			s.Sharps = sharps
+		}
+	}
+	return s
+}
+
+// freeTrack returns the first track after all of the file's and the tune's.
+func (d *Document) freeTrack() uint16 {
+	last := d.voice.Track
+	for _, e := range d.file.Events() {
+		last = max(last, e.Track)
+	}
+	for _, t := range d.file.Text.Tracks {
+		last = max(last, t.Track)
+	}
+	return last + 1
 }
 
 // freeChannel returns a pitched channel that the file leaves alone, or failing that the one after the tune's.
