@@ -45,9 +45,12 @@ func testChart(p tab) {
 	p.see(`text(".chart-words")`, "Kettle|on the|stove a-|gain now")
 	p.see(`text(".chart figcaption") + all(".chart-strokes i").length`, "C|F|G16")
 	p.see(playing, "")
-	p.see(`(all(".chart-cell")[2].click(), true)`, true)
+	// The bars stand in one column of a short box, so that they must scroll.
+	p.see(`(one(".chart-sections").style.height = "80px", one(".chart-bars").style.display = "block",
+		all(".chart-cell")[2].click(), true)`, true)
+	p.see(`one(".chart-sections").scrollTop > all(".chart-cell")[0].offsetHeight`, true)
 	p.see(playing+` + text(".position")`, "G0:04 / 0:07")
-	p.press("Play")
+	p.press("Play along")
 	p.see(`all(".chart-cell")[2].hasAttribute("aria-current")`, false)
 
 	p.see(`(window.print = () => (window.printed = true), true)`, true)

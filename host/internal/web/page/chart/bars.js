@@ -65,10 +65,8 @@ export class Bars {
     this.#playing = playing;
     if (!playing) return;
     set(playing, { "aria-current": "true" });
-    const { scrollTop, clientHeight } = this.element;
-    const top = playing.offsetTop - scrollTop;
-    if (top < 0 || top + 2 * playing.offsetHeight > clientHeight) {
-      this.element.scrollTo({ top: playing.offsetTop - clientHeight / 5 });
-    }
+    const [box, { top, bottom, height }] = [this.element.getBoundingClientRect(), playing.getBoundingClientRect()];
+    // The next line stays in view too.
+    if (top < box.top || bottom + height > box.bottom) this.element.scrollBy(0, top - box.top - box.height / 5);
   }
 }

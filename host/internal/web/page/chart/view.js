@@ -1,11 +1,13 @@
 // A piece's chart, as some plugin wrote it: to follow, change, print and download.
 import { getChart } from "tutti/api.js";
 import { Bars } from "tutti/chart/bars.js";
-import { button } from "tutti/draw/controls.js";
+import { button, relabel } from "tutti/draw/controls.js";
 import { fill, html, set, svg, write } from "tutti/draw/dom.js";
 import { download } from "tutti/draw/download.js";
 import { drawDiagram } from "tutti/draw/fretboard.js";
 import { reasonOf } from "tutti/draw/words.js";
+
+/** @import { Sequencer } from "tutti/sound/sequencer.js" */
 
 export class ChartView {
   #downloads = html("div", "tools");
@@ -24,19 +26,23 @@ export class ChartView {
   /**
    * @param {Chart} chart
    * @param {File | undefined} file of the piece; without it the chart cannot be changed
+   * @param {HTMLAudioElement | Sequencer} player
    * @param {(time: number) => void} seek
    */
-  constructor(chart, file, seek) {
+  constructor(chart, file, player, seek) {
     this.#seek = seek;
     if (chart.abstain) {
       this.element = html("p", "caption", `There is no chart: ${chart.abstain}.`);
       return;
     }
+    const play = button("Play along", "play", () => (player.paused ? player.play() : player.pause()), "primary");
+    player.addEventListener("play", () => relabel(play, "Pause", "pause"));
+    player.addEventListener("pause", () => relabel(play, "Play along", "play"));
     const print = button("Print", undefined, () => this.#print());
     this.element = html(
       "section",
       { class: "card chart", "aria-label": "Chart" },
-      html("div", "tools", html("h2", {}, "Chart"), file && this.#form(chart, file), print, this.#downloads),
+      html("div", "tools", html("h2", {}, "Chart"), play, file && this.#form(chart, file), print, this.#downloads),
       this.#notice,
       this.#sheet,
     );

@@ -69,7 +69,7 @@ export class PieceView {
       follow(true);
     };
     const lanes = new Lanes(plugins, this.#timeline, duration, seek);
-    this.#chart = drawing.chart && new ChartView(drawing.chart, recording, seek);
+    this.#chart = drawing.chart && new ChartView(drawing.chart, recording, player, seek);
     const play = button("Play", "play", () => (player.paused ? player.play() : player.pause()), "primary");
     /** @type {HTMLInputElement} */
     const slider = html("input", {
