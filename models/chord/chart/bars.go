@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
@@ -16,13 +14,10 @@ const (
 	longestBeat    = 3.0   // times the beat before; a longer gap is a break in the pulse
 	pushBeats      = 0.65  // a change this little before a beat belongs to it
 	toleranceBeats = 0.125 // a note this little before a beat is on it
-
-	minChanges  = 8    // fewer say nothing about the bar lines
-	doubtRatio  = 1.25 // the least for changes on the downbeat, to those on any weak beat
-	movingRatio = 3    // the least for changes on another beat, to those on the downbeat
 )
 
-// barsOf groups the beats of a timeline into whole bars. A bar that the pulse begins or ends in is filled up.
+// barsOf groups the beats of a timeline into whole bars. A bar that the pulse begins or ends in is filled up,
+// as far as there is room.
 func barsOf(timeline []sdk.Prediction) (bars []Bar) {
 	var beats, metres []sdk.Prediction
 	for _, p := range timeline {
@@ -50,11 +45,17 @@ func barsOf(timeline []sdk.Prediction) (bars []Bar) {
 			bar := &bars[len(bars)-1]
 			bar.Slots = append(bar.Slots, Slot{Start: beat.Time, End: beat.Time + beats[next].Time - beats[next-1].Time})
 		}
-		fill(&bars[first], int(beats[0].Value)-1, 0)
-		last := &bars[len(bars)-1]
+		opening, last := &bars[first], &bars[len(bars)-1]
 		pulse, _ := last.Metre.Pulse()
-		fill(last, 0, pulse-len(last.Slots))
-		beats = beats[n:]
+		before, after := int(beats[0].Value)-1, pulse-int(beats[n-1].Value)
+		if first > 0 {
+			before = min(before, int((beats[0].Time-bars[first-1].last().End)/opening.Slots[0].seconds()))
+		}
+		if beats = beats[n:]; len(beats) > 0 {
+			after = min(after, int((beats[0].Time-last.last().End)/last.last().seconds()))
+		}
+		fill(opening, before, 0)
+		fill(last, 0, after)
 	}
 	for i := range bars {
 		bars[i].Metre = fitMetre(bars[i].Metre, len(bars[i].Slots))
@@ -69,7 +70,7 @@ func fill(bar *Bar, before, after int) {
 		bar.Slots = slices.Insert(bar.Slots, 0, Slot{Start: first.Start - first.seconds(), End: first.Start})
 	}
 	for range after {
-		last := bar.Slots[len(bar.Slots)-1]
+		last := *bar.last()
 		bar.Slots = append(bar.Slots, Slot{Start: last.End, End: last.End + last.seconds()})
 	}
 }
@@ -85,7 +86,7 @@ func fitMetre(metre music.Metre, beats int) music.Metre {
 
 // layOut returns empty bars for the chords: those of the pulse, and free ones where there is none.
 func layOut(pulse []Bar, heard []Slot) (bars []Bar, timing Timing) {
-	pulse, timing = judge(pulse, heard)
+	pulse, timing = judge(align(pulse, heard), heard)
 	addFree := func(from, until float64) {
 		for ; len(heard) > 0 && heard[0].Start < until; heard = heard[1:] {
 			if h := heard[0]; h.Start >= from && until-h.Start > 1 { // any later is a push into the bar
@@ -97,62 +98,10 @@ func layOut(pulse []Bar, heard []Slot) (bars []Bar, timing Timing) {
 	for _, bar := range pulse {
 		addFree(end, bar.Slots[0].Start)
 		bar.Slots = slices.Clone(bar.Slots)
-		bars, end = append(bars, bar), bar.Slots[len(bar.Slots)-1].End
+		bars, end = append(bars, bar), bar.last().End
 	}
 	addFree(end, math.Inf(1))
 	return bars, timing
-}
-
-// judge checks the bar lines against the changes of root, and moves them to a beat that has far more.
-func judge(bars []Bar, heard []Slot) ([]Bar, Timing) {
-	if len(bars) == 0 {
-		return nil, NoBeat
-	}
-	var changes []float64 // by place in the bar
-	for _, time := range rootChanges(heard) {
-		if _, place, found := locate(bars, time); found {
-			changes = append(changes, make([]float64, max(place+1-len(changes), 0))...)
-			changes[place]++
-		}
-	}
-	if len(changes) < 2 || floats.Sum(changes) < minChanges {
-		return bars, InBars
-	}
-	beats, rival := len(bars[0].Slots), floats.MaxIdx(changes)
-	isOdd := func(bar Bar) bool { return bar.Metre != bars[0].Metre }
-	if changes[rival] > movingRatio*changes[0] && 2*changes[rival] > floats.Sum(changes) &&
-		!slices.ContainsFunc(bars, isOdd) && isUnbroken(bars) {
-		return moveBarLines(bars, rival), InBars
-	}
-	for place, count := range changes {
-		if isStrong := place == 0 || beats == 4 && place == 2; !isStrong && changes[0] < doubtRatio*count {
-			return bars, DoubtfulBars
-		}
-	}
-	return bars, InBars
-}
-
-func isUnbroken(bars []Bar) bool {
-	for i := 1; i < len(bars); i++ {
-		if math.Abs(bars[i].Slots[0].Start-bars[i-1].Slots[len(bars[i-1].Slots)-1].End) > 0.001 {
-			return false
-		}
-	}
-	return true
-}
-
-// moveBarLines makes some beat of each bar the first.
-func moveBarLines(bars []Bar, place int) (moved []Bar) {
-	var all Bar
-	for _, bar := range bars {
-		all.Slots = append(all.Slots, bar.Slots...)
-	}
-	beats := len(bars[0].Slots)
-	fill(&all, beats-place, place)
-	for slots := range slices.Chunk(all.Slots, beats) {
-		moved = append(moved, Bar{Metre: bars[0].Metre, Slots: slots})
-	}
-	return moved
 }
 
 func rootChanges(heard []Slot) (times []float64) {
@@ -167,7 +116,7 @@ func rootChanges(heard []Slot) (times []float64) {
 // locate returns the beat that a change at some time belongs to.
 func locate(bars []Bar, time float64) (bar, place int, found bool) {
 	reaches := func(s Slot) bool { return time < s.End-pushBeats*s.seconds() }
-	bar = sort.Search(len(bars), func(i int) bool { return reaches(bars[i].Slots[len(bars[i].Slots)-1]) })
+	bar = sort.Search(len(bars), func(i int) bool { return reaches(*bars[i].last()) })
 	if bar == len(bars) || bars[bar].Free() {
 		return 0, 0, false
 	}
@@ -195,13 +144,18 @@ func trim(all []Bar, firstChord float64, lyrics []music.Lyric) (bars []Bar) {
 		start, until = min(start, lyrics[0].Time), max(until, lyrics[len(lyrics)-1].Time)
 	}
 	for _, bar := range all {
-		last := bar.Slots[len(bar.Slots)-1]
+		last := bar.last()
 		switch n := len(bars); {
 		case last.End-toleranceBeats*last.seconds() <= min(start, from) || bar.Slots[0].Start > until:
 		case bar.Free() && n > 0 && bars[n-1].Free() && bars[n-1].Slots[0].Chord == last.Chord:
 			bars[n-1].Slots[0].End = last.End
 		default:
 			bars = append(bars, bar)
+		}
+	}
+	for i, final := 1, bars[len(bars)-1].Slots; i < len(final); i++ { // the last chord rings to the bar line
+		if final[i].Chord.Quality == music.NoChord {
+			final[i].Chord = final[i-1].Chord
 		}
 	}
 	if len(bars) > 1 && !bars[0].Free() {

@@ -40,7 +40,7 @@ type Timing int
 // The timings. With the last, all bars are free.
 const (
 	InBars       Timing = iota
-	DoubtfulBars        // chords change about as often on a weak beat as on the first
+	DoubtfulBars        // the chords or the count of beats speak against the bar lines
 	NoBeat
 )
 
@@ -55,6 +55,8 @@ type Bar struct {
 
 // Free reports whether the bar is in free time.
 func (b *Bar) Free() bool { return b.Metre.Beats == 0 }
+
+func (b *Bar) last() *Slot { return &b.Slots[len(b.Slots)-1] }
 
 // A Slot is a stretch of time with one chord.
 type Slot struct {

@@ -22,7 +22,7 @@ type Costs struct {
 	Shared float64
 }
 
-// Fitted are the costs that charts are written with. The model card gives the command that fits them.
+// Fitted are the costs that charts are written with. README.md says how to fit others.
 var Fitted = Costs{
 	Downbeat: 0.3, Middle: 0.4, Beat: 1, Chord: 0.4, Triad: 0.6, Omitted: 0.2, Added: 0.2,
 	Bass: 0.33, LaterBass: 0.1, Shared: 0.4,

@@ -1,14 +1,20 @@
 package chart
 
-import "github.com/tutti-midi/tutti/host/music"
+import (
+	"math"
+
+	"github.com/tutti-midi/tutti/host/music"
+)
 
 // Sections are chosen greedily by description length, counted in bars.
 const (
 	maxSectionBars = 1000 // a longer piece gets none, since the search is quadratic
-	minLikeness    = 0.75 // of a repeat, as a share of its beats
-	mismatchCost   = 2.0  // for each bar that differs
+	minLikeness    = 0.8  // of a repeat, as a share of its beats
+	mismatchCost   = 2.5  // for each bar that differs
 	markCost       = 2.5  // for each time that a section is played
+	oddCost        = 1.5  // more for each time, if it is not whole lines of four bars
 	edgeBonus      = 1.0  // for each end that meets another section's, and half for one that is whole lines from it
+	pairBonus      = 4.0  // for chords that change with each second bar, and not between
 )
 
 var sectionLengths = []int{8, 12, 16, 4, 6, 10, 9}
@@ -91,15 +97,17 @@ func likeness(a, b *Bar) (share float32) {
 
 // best returns where the section that saves most is played, or nil if none saves anything.
 func (f *sectionFinder) best() (starts []int, length int) {
-	most := 0.0
+	most := math.Inf(-1)
 	for _, n := range sectionLengths {
 		fits := f.fits(n)
 		for model := range f.bars {
 			if fits[model] < 0 || !f.moves(model, n) {
 				continue
 			}
-			if found, saving := f.repeats(model, n, fits); len(found) > 1 && saving > most+1e-6 {
-				starts, length, most = found, n, saving
+			found, saving, bonus := f.repeats(model, n, fits)
+			// A long section is discounted, or else a verse and a chorus would be taken as one.
+			if score := saving*min(math.Sqrt(8/float64(n)), 1) + bonus; saving > 0 && score > most+1e-6 {
+				starts, length, most = found, n, score
 			}
 		}
 	}
@@ -144,24 +152,39 @@ func (f *sectionFinder) moves(start, n int) bool {
 	return false
 }
 
-// repeats returns where the n bars from a model are played, from there on, and the bars that a section would save.
-func (f *sectionFinder) repeats(model, n int, fits []float64) (starts []int, saving float64) {
+// repeats returns where the n bars from a model are played, from there on, the bars that a section would save,
+// and its bonus for beginning where phrases do.
+func (f *sectionFinder) repeats(model, n int, fits []float64) (starts []int, saving, bonus float64) {
 	same := func(i int) float64 {
 		if i >= len(f.bars) || fits[i] < 0 {
 			return 0
 		}
 		return float64(f.sums[i-model][model+n] - f.sums[i-model][model])
 	}
-	saving = -float64(n)
+	saving, cost := -float64(n), markCost
+	if n%4 != 0 {
+		cost += oddCost
+	}
 	for i := model; i < len(f.bars); i++ {
 		if s := same(i); s >= minLikeness*float64(n) && s >= max(same(i+1), same(i+2))-1e-3 {
 			fit := fits[i]
 			if len(starts) > 0 && starts[len(starts)-1]+n == i {
 				fit = max(fit, edgeBonus)
 			}
-			starts, saving = append(starts, i), saving+float64(n)-mismatchCost*(float64(n)-s)-markCost+fit
+			starts, saving = append(starts, i), saving+float64(n)-mismatchCost*(float64(n)-s)-cost
+			bonus += fit + pairBonus*f.pairing(i, n)
 			i += n - 1
 		}
 	}
-	return starts, saving
+	return starts, saving, bonus
+}
+
+// pairing is the share of n bars that begin a pair with a new root, less the share that end one so.
+func (f *sectionFinder) pairing(start, n int) (share float64) {
+	for i := start; i < start+n; i++ {
+		if i == 0 || f.bars[i].Slots[0].Chord.Root != f.bars[i-1].last().Chord.Root {
+			share += float64(1-2*((i-start)%2)) / float64(n)
+		}
+	}
+	return share
 }

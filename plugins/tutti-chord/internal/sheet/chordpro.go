@@ -48,6 +48,7 @@ func (s *Sheet) chordPro() string {
 			w.directive("define-ukulele", knownNames.Replace(s.name(chord))+" "+definition(shape))
 		}
 	}
+	w.text.WriteString("\n")
 	w.body()
 	return w.text.String()
 }
@@ -81,7 +82,7 @@ func (w *chordProWriter) bracketed(chord music.Chord) string {
 
 // heading starts a section, if the bar opens one.
 func (w *chordProWriter) heading(bar *chart.Bar) {
-	if bar.Opens {
+	if bar.Opens && !strings.HasSuffix(w.text.String(), "\n\n") {
 		w.text.WriteString("\n")
 	}
 	if bar.Section != "" {
@@ -196,6 +197,11 @@ func (w *chordProWriter) sung(from int, words []chart.Syllable) {
 					if !first {
 						line, here = append(line, here...), nil
 					}
+					end := len(line) // the chords of this bar that no word has been sung to begin the new line
+					for line[end-1].isChord && line[end-1].Bar == b {
+						end--
+					}
+					line, here = line[:end], slices.Concat(line[end:], here)
 					flush()
 				}
 				here, length, first = append(here, token{Syllable: word}), length+len(word.Text), false

@@ -12,6 +12,9 @@ import (
 	"github.com/tutti-midi/tutti/plugins/tutti-chord/internal/diagram"
 )
 
+// A bar whose chords and their gaps take more letters than this gets smaller ones.
+const roomyLetters = 13
+
 //go:embed sheet.html
 var pageText string
 
@@ -24,7 +27,7 @@ var page = sync.OnceValue(func() *template.Template {
 			for _, c := range bar.Cells {
 				letters += utf8.RuneCountInString(c.Chord) + 1
 			}
-			return letters > 15
+			return letters > roomyLetters
 		},
 	}).Parse(pageText))
 })

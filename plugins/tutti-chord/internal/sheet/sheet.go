@@ -116,13 +116,16 @@ func (s *Sheet) facts() (facts []string) {
 }
 
 var timingRemarks = map[chart.Timing]string{
-	chart.DoubtfulBars: "The bar lines are uncertain, since the chords often change between them.",
+	chart.DoubtfulBars: "The bar lines are uncertain.",
 	chart.NoBeat:       "No steady beat was found, so each chord has its time in place of a bar.",
 }
 
 func (s *Sheet) remarks() (remarks []string) {
 	if remark := timingRemarks[s.Timing]; remark != "" {
 		remarks = append(remarks, remark)
+	}
+	if len(s.chords()) == 1 && len(s.Bars) > barsPerLine {
+		remarks = append(remarks, "Only one chord was heard. A tune with no accompaniment is not harmonised.")
 	}
 	return append(remarks, s.advice())
 }

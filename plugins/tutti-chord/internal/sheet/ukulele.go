@@ -2,7 +2,9 @@ package sheet
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
@@ -11,7 +13,8 @@ import (
 // Efforts are those of a [ukulele.Shape].
 const (
 	unplayableEffort = 10
-	minSaving        = 0.25 // that makes another key worth suggesting
+	minSaving        = 0.75 // that makes another key worth suggesting
+	semitoneEffort   = 0.1  // for each that a song is moved, so that the nearer of two easy keys is suggested
 	highestCapo      = 7    // that is suggested
 )
 
@@ -69,18 +72,25 @@ func (s *Sheet) effort(semitones int) float64 {
 func (s *Sheet) advice() string {
 	best, least := 0, s.effort(0)
 	for semitones := -6; semitones < 6; semitones++ {
-		if effort := s.effort(semitones); effort < least {
+		if effort := s.effort(semitones) + semitoneEffort*math.Abs(float64(semitones)); effort < least {
 			best, least = semitones, effort
 		}
 	}
-	if least > s.effort(s.written())-minSaving {
+	if s.effort(best) > s.effort(s.written())-minSaving {
 		return "No key is much easier on the ukulele."
 	}
 	advice := "Easiest on the ukulele"
 	if s.Key != nil {
 		advice += " in " + s.key(best).Display()
 	}
-	advice += fmt.Sprintf(": transpose %+d", best)
+	var steps []string
+	if best != s.Transpose {
+		steps = append(steps, strings.Replace(fmt.Sprintf("transpose %+d", best), "+0", "0", 1))
+	}
+	if s.Capo > 0 {
+		steps = append(steps, "no capo")
+	}
+	advice += ": " + strings.Join(steps, " and ")
 	if capo := int(music.PitchClass(0).Add(s.Transpose - best)); 0 < capo && capo <= highestCapo {
 		advice += fmt.Sprintf(", or capo %d to keep the pitch", capo)
 	}
