@@ -14,13 +14,15 @@ import (
 
 // charting returns a plugin whose charts use its own output, the supplier's, and one of a plugin that is not there.
 func charting(t *testing.T, charter func(*sdk.ChartRequest) (*sdk.Chart, error)) *engine.Plugin {
-	plugin, err := engine.InProcess(sdk.Plugin{Info: sdk.Info{Name: "maker"}, Load: func(sdk.Options) (*sdk.Model, error) {
+	info := sdk.Info{Name: "maker"}
+	plugin, err := engine.InProcess(sdk.Plugin{Info: info, Load: func(sdk.Options) (*sdk.Model, error) {
 		return &sdk.Model{
 			Spec: sdk.Spec{
 				Inputs:  []sdk.Input{{Medium: features.MIDI, Features: []features.ID{features.Notes}}},
 				Outputs: []sdk.Output{{ID: "n", Kind: sdk.Number}},
 				Chart: &sdk.ChartOffer{
-					Outputs: []string{"n", suppliedOutput, "absent.n"}, Options: []sdk.Option{{Name: "capo", Default: "0"}},
+					Outputs: []string{"n", suppliedOutput, "absent.n"},
+					Options: []sdk.Option{{Name: "capo", Default: "0"}},
 				},
 			},
 			Start:   func(sdk.Session) sdk.Listener { return sdk.ListenerFunc(answerOnce) },
@@ -56,7 +58,8 @@ func TestAChartsSupplierRunsOnlyForAChart(t *testing.T) {
 		frames++
 		return errors.Join(answerOnce(frame, answers), failure)
 	}))
-	if report, err := e.Classify(t.Context(), oneNote, engine.Options{Timeline: true}); frames > 0 || report.Chart != nil {
+	timeline := engine.Options{Timeline: true}
+	if report, err := e.Classify(t.Context(), oneNote, timeline); frames > 0 || report.Chart != nil {
 		t.Errorf("it ran unasked: %v", err)
 	}
 	for _, want := range []string{"song0 n supplier.n", "song0 n"} {

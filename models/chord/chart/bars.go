@@ -42,8 +42,8 @@ func barsOf(timeline []sdk.Prediction) (bars []Bar) {
 				bars = append(bars, Bar{Metre: metre})
 			}
 			next := min(i+1, n-1)
-			bar := &bars[len(bars)-1]
-			bar.Slots = append(bar.Slots, Slot{Start: beat.Time, End: beat.Time + beats[next].Time - beats[next-1].Time})
+			end, bar := beat.Time+beats[next].Time-beats[next-1].Time, &bars[len(bars)-1]
+			bar.Slots = append(bar.Slots, Slot{Start: beat.Time, End: end})
 		}
 		opening, last := &bars[first], &bars[len(bars)-1]
 		pulse, _ := last.Metre.Pulse()

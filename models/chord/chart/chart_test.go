@@ -24,10 +24,12 @@ func request(metre, firstPlace int, chords string) *sdk.ChartRequest {
 		}
 		r.Timeline[len(r.Timeline)-1].End = time + 0.5
 		if metre > 0 {
-			beats = append(beats, sdk.Prediction{Output: beatOutput, Time: time, Value: float64((i+firstPlace-1)%metre + 1)})
+			place := float64((i+firstPlace-1)%metre + 1)
+			beats = append(beats, sdk.Prediction{Output: beatOutput, Time: time, Value: place})
 		}
 	}
-	r.Timeline = append(append(r.Timeline, sdk.Prediction{Output: metreOutput, Label: fmt.Sprint(metre, "/4")}), beats...)
+	r.Timeline = append(r.Timeline, sdk.Prediction{Output: metreOutput, Label: fmt.Sprint(metre, "/4")})
+	r.Timeline = append(r.Timeline, beats...)
 	return r
 }
 
@@ -64,7 +66,9 @@ func TestAChartIsWhatAPersonWouldWrite(t *testing.T) {
 		metre, firstPlace int
 		heard, want       string
 	}{
-		"passing notes":      {4, 1, "C . Cadd9 C | Dm7 Dm11 . Dm7 | G . . . | C C6 C .", "C . . . | Dm7 . . . | G . . . | C . . ."},
+		"passing notes": {
+			4, 1, "C . Cadd9 C | Dm7 Dm11 . Dm7 | G . . . | C C6 C .", "C . . . | Dm7 . . . | G . . . | C . . .",
+		},
 		"two in a bar":       {4, 1, "C . . . | Dm7 . G7 . | C . . .", "C . . . | Dm7 . G7 . | C . . ."},
 		"a hymn":             {4, 1, hymn, hymn},
 		"an oom-pah bass":    {3, 1, "C C/G . | G7 G7/D . | C C/G .", "C . . | G7 . . | C . ."},
@@ -173,13 +177,16 @@ func TestAnyTimelineKeepsItsOrderAndItsWords(t *testing.T) {
 	for range 300 {
 		r := request(0, 0, "C . . .")
 		for time := 2.0; time < 30; time += 3 * random.Float64() {
-			heard := music.Chord{Root: music.PitchClass(random.IntN(12)), Quality: Qualities[random.IntN(len(Qualities))]}
+			root := music.PitchClass(random.IntN(12))
+			heard := music.Chord{Root: root, Quality: Qualities[random.IntN(len(Qualities))]}
 			length := 3 * random.Float64()
-			r.Timeline = append(r.Timeline, sdk.Prediction{Output: "chord", Time: time, End: time + length, Label: heard.String()})
+			r.Timeline = append(r.Timeline,
+				sdk.Prediction{Output: "chord", Time: time, End: time + length, Label: heard.String()})
 			r.Lyrics, time = append(r.Lyrics, music.Lyric{Time: time, Text: "la"}), time+length
 		}
 		for time := 5 * random.Float64(); time < 35; time += 0.3 + float64(random.IntN(20)/19)*8*random.Float64() {
-			r.Timeline = append(r.Timeline, sdk.Prediction{Output: beatOutput, Time: time, Value: float64(1 + random.IntN(4))})
+			r.Timeline = append(r.Timeline,
+				sdk.Prediction{Output: beatOutput, Time: time, Value: float64(1 + random.IntN(4))})
 		}
 		c, last := write(t, r), -10.0
 		for _, bar := range c.Bars {

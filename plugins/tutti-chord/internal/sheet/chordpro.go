@@ -95,7 +95,7 @@ func (w *chordProWriter) body() {
 	next := 0
 	for words := w.Words; len(words) > 0; {
 		n := 1
-		for n < len(words) && (words[n].Bar-words[n-1].Bar <= instrumentBars || !strings.HasPrefix(words[n].Text, " ")) {
+		for n < len(words) && (words[n].Bar-words[n-1].Bar <= instrumentBars || words[n].Text[0] != ' ') {
 			n++
 		}
 		if words[0].Bar-next >= instrumentBars {

@@ -94,7 +94,7 @@ func TestTheReferenceProgramKnowsEveryName(t *testing.T) {
 
 func TestTheEasiestKeyIsSuggested(t *testing.T) {
 	s := sheetOf("Db", duple, 0, "Db Db", "Gb Gb", "Ab7 Ab7", "Bbm Db")
-	if got, want := s.advice(), "in C major: transpose -1, or capo 1 to keep the pitch."; !strings.HasSuffix(got, want) {
+	if got := s.advice(); !strings.HasSuffix(got, "in C major: transpose -1, or capo 1 to keep the pitch.") {
 		t.Error(got)
 	}
 	if s.Capo = 1; !strings.HasPrefix(s.advice(), "No key") {
