@@ -47,7 +47,7 @@ func leadVoice(all []music.Lyric) []music.Lyric {
 	return kept
 }
 
-// placeWords puts each syllable in its slot. One that is sung just ahead of a beat, and held over it, goes to that beat.
+// placeWords puts each syllable in its slot. One sung just ahead of a beat, and held over it, goes to that beat.
 func placeWords(bars []Bar, lyrics []music.Lyric) (words []Syllable) {
 	for b, bar := range bars {
 		for s, slot := range bar.Slots {
@@ -57,7 +57,8 @@ func placeWords(bars []Bar, lyrics []music.Lyric) (words []Syllable) {
 			}
 			for ; len(lyrics) > 0; lyrics = lyrics[1:] {
 				l, held := lyrics[0], len(lyrics) == 1 || lyrics[1].Time > slot.End+(1-pushBeats)*beat
-				if ahead := (slot.End - l.Time) / beat; !isLast && (ahead < toleranceBeats || held && ahead < pushBeats) {
+				ahead := (slot.End - l.Time) / beat
+				if !isLast && (ahead < toleranceBeats || held && ahead < pushBeats) {
 					break
 				}
 				words = append(words, Syllable{l.Text, l.NewLine, b, s})
