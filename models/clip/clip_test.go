@@ -59,7 +59,7 @@ func TestRegressorLearnsACurveAmongNoise(t *testing.T) {
 		}
 		examples[i] = Example{x, []float32{5 + x[2]*x[3]}, 1}
 	}
-	r, err := Fit(t.Context(), nn.NewParams(0), examples[100:], Settings{Gamma: 3, Ridge: 0.01})
+	r, err := Fit(t.Context(), nn.NewParams(0), examples[100:], Settings{Gamma: 3, Ridge: 0.01, Reweight: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -99,16 +99,16 @@ type Settings struct {
 	Gamma, Ridge float32 // the kernel is exp(-Gamma d), where d is the mean squared difference of the z-scores
 	Spreads      float32 // the importance of a description's standard deviations, beside 1 for its means
 	Level        float32 // and that of its level
+	Reweight     bool    // fit again, with more importance for the inputs on which the outputs depend most
 }
 
-// Fit adds a regressor to p. It fits twice, and in between gives more importance to the inputs on which the outputs
-// depend most. Time and memory grow with the square of the number of examples.
+// Fit adds a regressor to p. Time and memory grow with the square of the number of examples.
 func Fit(ctx context.Context, p *nn.Params, examples []Example, s Settings) (*Regressor, error) {
 	r := NewRegressor(p, Shape{len(examples), len(examples[0].Targets)})
 	r.fitScales(examples, s)
 	x, gram, err := r.fitCoefficients(ctx, examples, s)
-	if err != nil {
-		return nil, err
+	if err != nil || !s.Reweight {
+		return r, err
 	}
 	importance := r.importance.Value.Data
 	kernel.Mul(importance, importance, r.sensitivities(x, gram))

@@ -31,7 +31,7 @@ var Traits = [TraitCount]Trait{
 	Register:   {Low: "a low register", High: "a high register", up: places("harmony.pitch")},
 	Mode: {Low: "minor harmony", High: "major harmony",
 		up: places("harmony.major", "tonality.major_lead"), down: places("harmony.minor")},
-	Roughness: {Low: "clear tones", High: "a rough or noisy sound",
+	Roughness: {Low: "clear tones", High: "a dense or noisy sound",
 		up: places("harmony.roughness_1", "harmony.partials", "spectrum.flatness"), down: places("harmony.steady")},
 }
 

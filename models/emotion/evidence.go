@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/clip"
 	"github.com/tutti-midi/tutti/models/emotion/internal/inputs"
 	"github.com/tutti-midi/tutti/models/emotion/internal/network"
 	"github.com/tutti-midi/tutti/models/nn"
@@ -44,30 +45,73 @@ func (s *NoteSession) attribute(a *attribution, stats *inputs.NoteStats, head in
 }
 
 // evidence appends the unusual traits that moved a prediction most, in the way that they are known to move listeners.
-// A weight is the trait's effect on the axis that it moved more, and is negative if that was against the prediction.
 func (a *attribution) evidence(dst []sdk.Evidence, predicted Mood) []sdk.Evidence {
-	for i := range traits {
-		amount, effect, axis := a.amounts[i]/a.output.weight, a.effects[i].Mean(), Valence
-		for j, usual := range inputs.Traits[i].Usual {
-			if usual*amount*effect[j] <= 0 {
-				effect[j] = 0
-			}
-		}
-		if math.Abs(effect[Arousal]) > math.Abs(effect[Valence]) {
-			axis = Arousal
-		}
-		if math.Abs(amount) >= minAmount && math.Abs(effect[axis]) >= minEffect {
-			names := [2]string{inputs.Traits[i].Low, inputs.Traits[i].High}
-			dst = append(dst, sdk.Evidence{
-				Text:   names[signIndex(amount)] + ": " + directions[axis][signIndex(effect[axis])],
-				Weight: math.Round(100*effect[axis]*math.Copysign(1, predicted[axis])) / 100,
-			})
+	for i, trait := range &inputs.Traits {
+		amount := a.amounts[i] / a.output.weight
+		effect, axis := usualEffect(a.effects[i].Mean(), amount, trait.Usual)
+		if math.Abs(amount) >= minAmount && math.Abs(effect) >= minEffect {
+			dst = append(dst, newEvidence([]string{trait.Low, trait.High}[signIndex(amount)], effect, axis, predicted))
 		}
 	}
-	slices.SortStableFunc(dst, func(a, b sdk.Evidence) int {
-		return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight))
-	})
+	slices.SortStableFunc(dst, byWeight)
 	return dst[:min(len(dst), maxEvidence)]
+}
+
+// usualEffect returns the greater of a trait's effects that go its usual way, and the axis of that.
+func usualEffect(effects Mood, amount float64, usual Mood) (effect float64, axis int) {
+	for i, e := range effects {
+		if usual[i]*amount*e > 0 && math.Abs(e) > math.Abs(effect) {
+			effect, axis = e, i
+		}
+	}
+	return effect, axis
+}
+
+// newEvidence has a trait's effect as its weight, which is negative if that was against the prediction.
+func newEvidence(name string, effect float64, axis int, predicted Mood) sdk.Evidence {
+	return sdk.Evidence{
+		Text:   name + ": " + directions[axis][signIndex(effect)],
+		Weight: math.Round(100*effect*math.Copysign(1, predicted[axis])) / 100,
+	}
+}
+
+func byWeight(a, b sdk.Evidence) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) }
+
+// audioUsual is the sign of each trait's known effect on listeners, from the same review as for notes.
+var audioUsual = [clip.TraitCount]Mood{
+	clip.Loudness: {0, 1}, clip.Pace: {1, 1}, clip.Beat: {1, 0}, clip.Attack: {0, 1},
+	clip.Brightness: {0, 1}, clip.Register: {1, 0}, clip.Mode: {1, 0}, clip.Roughness: {-1, 1},
+}
+
+const (
+	minEvidenceSeconds = 2
+	minModeAmount      = 0.8 // since the mode of a recording is easily misheard
+)
+
+// evidence names the unusual traits of some audio that speak for a prediction, with one for each axis if it can.
+// A trait's effect is its amount times its slope.
+func (c *Clips) evidence(amounts [clip.TraitCount]float64, predicted Mood) []sdk.Evidence {
+	var byAxis [len(Axes)][]sdk.Evidence
+	for i, amount := range amounts {
+		var effects Mood
+		for axis, slope := range c.Slopes[i] {
+			if signIndex(amount*slope) == signIndex(predicted[axis]) {
+				effects[axis] = amount * slope
+			}
+		}
+		effect, axis := usualEffect(effects, amount, audioUsual[i])
+		unusual := math.Abs(amount) >= minAmount && (i != clip.Mode || math.Abs(amount) >= minModeAmount)
+		if unusual && math.Abs(effect) >= minEffect {
+			byAxis[axis] = append(byAxis[axis], newEvidence(clip.Traits[i].Name(amount), effect, axis, predicted))
+		}
+	}
+	var all []sdk.Evidence
+	for axis, evidence := range byAxis {
+		slices.SortStableFunc(evidence, byWeight)
+		all = append(all, evidence[:min(len(evidence), maxEvidence-min(len(byAxis[1-axis]), 1))]...)
+	}
+	slices.SortStableFunc(all, byWeight)
+	return all[:min(len(all), maxEvidence)]
 }
 
 // signIndex returns 0 for a negative number, and 1 for any other.

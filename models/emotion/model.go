@@ -9,6 +9,8 @@ import (
 	"math"
 
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/models/clip"
 	"github.com/tutti-midi/tutti/models/emotion/internal/network"
 	"github.com/tutti-midi/tutti/models/nn"
 )
@@ -24,6 +26,25 @@ type Model struct {
 	Version string      `json:"-"`
 	Audio   Weights     `json:"Sound"`
 	Notes   Weights
+	Clips   *Clips `json:",omitempty"` // optional
+}
+
+// Clips rates ten seconds of audio at a time from the host's measures.
+type Clips struct {
+	clip.Shape
+	Slopes    [clip.TraitCount]Mood // how the ratings in training rise with each trait's amount
+	Params    *nn.Params            `json:"-"`
+	Regressor *clip.Regressor       `json:"-"`
+}
+
+// AudioInput returns the features and the cadence that an [AudioSession] needs.
+func (m *Model) AudioInput() sdk.Input {
+	in := sdk.Input{Medium: features.Audio, Features: []features.ID{features.Mel, features.Semitones}}
+	in.Cadence.Every = AudioStep
+	if m.Clips != nil {
+		in.Features, in.Cadence = append(in.Features, clip.Measures...), clip.Cadence
+	}
+	return in
 }
 
 // Weights are one medium's parameters, and the calibration of each head.
@@ -42,6 +63,10 @@ func Load(path string) (*Model, error) {
 	shared := weights.Share()
 	network.NewEnsemble(shared)
 	network.NewNotes(shared)
+	if m.Clips != nil {
+		m.Clips.Outputs, m.Clips.Params = len(Axes), weights.Params
+		m.Clips.Regressor = clip.NewRegressor(shared, m.Clips.Shape)
+	}
 	m.Version, m.Audio.Params, m.Notes.Params = weights.Version, weights.Params, weights.Params
 	m.Phrases = weights.Feature(features.Phrases)
 	return m, shared.Err()
@@ -50,17 +75,21 @@ func Load(path string) (*Model, error) {
 // Encode returns the model's weights file.
 func (m *Model) Encode() ([]byte, error) {
 	all := nn.NewParams(0)
-	network.NewEnsemble(all)
-	audioParams := len(all.All())
-	network.NewNotes(all)
-	for i, param := range all.All() {
-		from := m.Audio.Params
-		if i >= audioParams {
-			from = m.Notes.Params
+	copyNew := func(from *nn.Params, first int) (end int) {
+		for _, param := range all.All()[first:] {
+			param.Value = from.Share().Add(param.Name, param.Value.Rows, param.Value.Cols, nil).Value
 		}
-		param.Value = from.Share().Add(param.Name, param.Value.Rows, param.Value.Cols, nil).Value
+		return len(all.All())
 	}
-	ids := []features.ID{features.Mel, features.Semitones, features.Notes, features.Phrases2}
+	network.NewEnsemble(all)
+	copied := copyNew(m.Audio.Params, 0)
+	network.NewNotes(all)
+	copied = copyNew(m.Notes.Params, copied)
+	if m.Clips != nil {
+		clip.NewRegressor(all, m.Clips.Shape)
+		copyNew(m.Clips.Params, copied)
+	}
+	ids := append(m.AudioInput().Features, features.Notes, features.Phrases2)
 	return nn.Encode(all, nn.Header{Kind: kind, Features: ids, Half: true, Meta: m})
 }
 

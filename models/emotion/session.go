@@ -19,7 +19,7 @@ type Prediction struct {
 	Time      float64
 	Mood      Mood
 	Quadrants [4]float32     // the probability of each
-	Evidence  []sdk.Evidence // only for notes, and valid until the next prediction
+	Evidence  []sdk.Evidence // valid until the next prediction
 	Abstain   string
 	Level     float64 // of a step of audio, in decibels relative to full scale
 }
@@ -30,53 +30,6 @@ const (
 	tooFew   = "too few notes"
 	tooShort = "less than half a second of sound"
 )
-
-// AudioSession is the state for one recording.
-type AudioSession struct {
-	weights   *Weights
-	extractor inputs.AudioExtractor
-	ensemble  *network.Ensemble
-	sink      func(Prediction)
-	static    Average // of the static head's outputs
-	abstain   string  // why there is no prediction for the whole, if it has no audible step
-}
-
-// NewAudioSession begins a recording. Unless sink is nil, it gets a prediction every [AudioStep] seconds.
-// Without memory, each step is rated as if it were the first.
-func (m *Model) NewAudioSession(memory bool, sink func(Prediction)) *AudioSession {
-	return &AudioSession{
-		weights: &m.Audio, extractor: inputs.AudioExtractor{Stateless: !memory},
-		ensemble: network.NewEnsemble(m.Audio.Params.Share()), sink: sink, abstain: tooShort,
-	}
-}
-
-// Push takes the next rows of features.Mel and features.Semitones.
-func (s *AudioSession) Push(mel, semitones *features.Series) {
-	s.extractor.Push(mel, semitones, s.step)
-}
-
-func (s *AudioSession) step(time float64, step *inputs.AudioStep) {
-	p := Prediction{Time: time, Abstain: Silence}
-	if step == nil {
-		s.abstain = Silence
-	} else {
-		outputs := s.ensemble.Predict(step)
-		s.static.Add(outputs[network.Static], 1)
-		p = s.weights.Calibration[network.Dynamic].Apply(time, outputs[network.Dynamic])
-		p.Level = float64(step.Features[inputs.Level])
-	}
-	if s.sink != nil {
-		s.sink(p)
-	}
-}
-
-// Predict rates the whole recording so far.
-func (s *AudioSession) Predict() Prediction {
-	if s.static.weight == 0 {
-		return Prediction{Abstain: s.abstain}
-	}
-	return s.weights.Calibration[network.Static].Apply(0, s.static.Mean())
-}
 
 // NoteSession is the state for one piece of notes.
 type NoteSession struct {

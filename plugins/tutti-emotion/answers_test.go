@@ -6,6 +6,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/dataset"
 )
 
 // repeated strikes some chords in turn, for ten seconds.
@@ -49,5 +50,38 @@ func TestEvidenceGoesTheUsualWay(t *testing.T) {
 	}
 	if reasons == 0 {
 		t.Error("there is no evidence")
+	}
+}
+
+func TestEvidenceOfAudioSpeaksForTheAnswer(t *testing.T) {
+	needSynth(t)
+	for want, c := range map[string]struct {
+		period   float64
+		velocity uint8
+		chords   [][]music.Pitch
+	}{
+		"a busy rhythm: livelier": {0.15, 127, [][]music.Pitch{{48, 64, 67, 84}, {55, 67, 74, 83}, {48, 72, 76, 91}}},
+		"minor harmony: darker":   {1.6, 60, [][]music.Pitch{{45, 57, 60, 64}, {50, 57, 62, 65}, {45, 60, 64, 69}}},
+	} {
+		var events []music.Event
+		for block := range repeated(c.period, c.velocity, c.chords...).Blocks {
+			events = append(events, block.Events...)
+		}
+		sound := engine.Samples(must(dataset.DebianSynth.Render(t.Context(), events)))
+		report, found := must(newEngine(nil).Classify(t.Context(), sound, engine.Options{Timeline: true})), false
+		for _, p := range append(report.Timeline, report.Summary...) {
+			against := map[string]string{
+				"Q1": "darker|calmer", "Q2": "brighter|calmer", "Q3": "brighter|livelier", "Q4": "darker|livelier",
+			}[p.Label]
+			for _, evidence := range p.Evidence {
+				found = found || evidence.Text == want
+				if regexp.MustCompile(against).MatchString(evidence.Text) || evidence.Weight <= 0 {
+					t.Errorf("%v is given for %s", evidence, p.Label)
+				}
+			}
+		}
+		if !found {
+			t.Errorf("%q is never given: the summary is %+v", want, report.Summary[2])
+		}
 	}
 }

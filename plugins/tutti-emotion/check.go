@@ -24,7 +24,7 @@ func (v *checkVerb) Run(ctx context.Context) error {
 		return err
 	}
 	checker := train.Checker{Synth: v.Synth()}
-	if checker.Engine, err = v.Engine(plugin, nil); err != nil {
+	if checker.Engine, err = v.Engine(ungated(), nil); err != nil {
 		return err
 	}
 	clips, err := data.Clips(recordings, int(v.Pairs))
@@ -35,6 +35,9 @@ func (v *checkVerb) Run(ctx context.Context) error {
 		return err
 	}
 	if err := checker.Synth.Check(); err != nil {
+		return err
+	}
+	if checker.Engine, err = v.Engine(plugin, nil); err != nil {
 		return err
 	}
 	return cli.Monitored(func(m monitor.Monitor) error {

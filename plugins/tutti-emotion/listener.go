@@ -46,7 +46,7 @@ func newListener(model *emotion.Model, session sdk.Session, memory bool, target 
 func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	l.answers = answers
 	if l.audio != nil {
-		l.audio.Push(frame.Feature(features.Mel), frame.Feature(features.Semitones))
+		l.audio.Push(frame.Feature)
 		if l.practice != nil && frame.End {
 			l.phrase(frame.Time, l.practice.EndAudio())
 		}

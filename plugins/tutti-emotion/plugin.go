@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/emotion"
@@ -28,7 +30,19 @@ var plugin = sdk.Plugin{
 	Load: load,
 }
 
+// ungated is the plugin without its gate for music, for experiments on plain tones and on loops.
+func ungated() sdk.Plugin { return sdk.Plugin{Info: plugin.Info, Load: loadForAnySound} }
+
+// load keeps a model to music, unless its weights come from before the regressor and so have always rated any sound.
 func load(options sdk.Options) (*sdk.Model, error) {
+	model, err := loadForAnySound(options)
+	if err == nil && slices.Contains(model.Input(features.Audio).Features, features.Level) {
+		model = sdk.MusicOnly(model)
+	}
+	return model, err
+}
+
+func loadForAnySound(options sdk.Options) (*sdk.Model, error) {
 	target, err := parseTarget(options["target"])
 	if err != nil {
 		return nil, &sdk.OptionError{Reason: "option target: " + err.Error()}
@@ -78,8 +92,7 @@ func spec(model *emotion.Model, target *emotion.Mood) sdk.Spec {
 		Inputs: []sdk.Input{
 			{Medium: features.MIDI, Features: []features.ID{features.Notes, model.Phrases},
 				Cadence: features.Cadence{Every: emotion.NoteStep}},
-			{Medium: features.Audio, Features: []features.ID{features.Mel, features.Semitones},
-				Cadence: features.Cadence{Every: emotion.AudioStep}},
+			model.AudioInput(),
 		},
 		Outputs: []sdk.Output{
 			{ID: valence, Title: "Valence", Kind: sdk.Number, Min: -1, Max: 1,

@@ -56,7 +56,8 @@ func TestFrameSizeChangesNoAnswer(t *testing.T) {
 		again.Time += resume
 		events = append(events, again)
 	}
-	e, sound := newEngine(sdk.Options{"target": "sad"}), must(dataset.DebianSynth.Render(t.Context(), events))
+	e := engine.New(must(engine.InProcess(ungated(), sdk.Options{"target": "sad"}))) // in a file, the gate looks ahead
+	sound := must(dataset.DebianSynth.Render(t.Context(), events))
 	for _, piece := range []engine.Piece{engine.MIDI(events, nil), engine.Samples(sound)} {
 		whole := must(e.Classify(t.Context(), piece, engine.Options{Timeline: true}))
 		var small engine.Report
@@ -134,11 +135,18 @@ func TestAccuracy(t *testing.T) {
 			t.Errorf("%s has a CCC of %.2f", emotion.Axes[axis], ccc)
 		}
 	}
+	whole := results[0].Engines[0].Static
+	for axis, name := range emotion.Axes {
+		if r := metrics.Pearson(whole.Truth[axis], whole.Predicted[axis]); !(r > 0.5) {
+			t.Errorf("%s of whole clips has an r of %.2f", name, r)
+		}
+	}
 	if accuracy := emopia.Quadrant.Mean(); emopia.Pieces != 114 || accuracy < 0.58 {
 		t.Errorf("%.2f of %d quadrants are right", accuracy, emopia.Pieces)
 	}
 
-	checker, clips := train.Checker{Engine: newEngine(nil)}, must(data.Clips(recordings, 1))
+	checker := train.Checker{Engine: engine.New(must(engine.InProcess(ungated(), nil)))}
+	clips := must(data.Clips(recordings, 1))
 	if drift := must(checker.Drift(t.Context(), clips[0])); drift > 0.05 {
 		t.Errorf("it drifts by %.3f", drift)
 	}

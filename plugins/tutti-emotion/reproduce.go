@@ -33,8 +33,8 @@ func (v *reproduceVerb) Run(ctx context.Context) error {
 	if err != nil || len(recordings) == 0 {
 		return cmp.Or(err, errors.New("the split has no recordings"))
 	}
-	with, withErr := v.Engine(plugin, nil)
-	without, withoutErr := v.Engine(plugin, sdk.Options{"memory": "off"})
+	with, withErr := v.Engine(ungated(), nil)
+	without, withoutErr := v.Engine(ungated(), sdk.Options{"memory": "off"})
 	if err := cmp.Or(withErr, withoutErr); err != nil {
 		return err
 	}

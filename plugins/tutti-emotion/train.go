@@ -17,6 +17,8 @@ type trainVerb struct {
 	Epochs cli.Count `default:"10" help:"Passes over the training recordings."`
 	Render bool      `default:"true" negatable:"" help:"Also learn from the MIDI files rendered with fluidsynth."`
 	cli.SynthFlag
+
+	KeepNetworks bool `help:"Keep the bundled networks, and fit only the regressor for whole recordings."`
 }
 
 func (*trainVerb) Help() string {
@@ -34,6 +36,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		}
 		model, err := train.Train(ctx, m, data, train.Config{
 			Seed: v.Seed, Checkpoint: v.Checkpoint, Epochs: int(v.Epochs), Render: v.Render, Synth: v.Synth(),
+			KeepNetworks: v.KeepNetworks,
 		})
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/clip"
 	"github.com/tutti-midi/tutti/models/emotion"
 )
 
@@ -22,8 +23,8 @@ func TestMemoryOffScoresEachStepAlone(t *testing.T) {
 	last := func(memory bool, before []float32) (answer emotion.Prediction) {
 		// The shared second covers the analysis windows, and what is new in it does not move the tuning.
 		samples := slices.Concat(before, probes[heldTone].samples[:music.SampleRate])
-		all, _ := features.Extract(features.Block{Samples: samples}, features.Mel, features.Semitones)
-		model.NewAudioSession(memory, func(a emotion.Prediction) { answer = a }).Push(all[0], all[1])
+		rows := clip.Extract(samples, features.Mel, features.Semitones)
+		model.NewAudioSession(memory, func(a emotion.Prediction) { answer = a }).Push(rows)
 		return answer
 	}
 	for memory, differs := range map[bool]bool{true: true, false: false} {
@@ -35,10 +36,10 @@ func TestMemoryOffScoresEachStepAlone(t *testing.T) {
 }
 
 func BenchmarkAudio(b *testing.B) {
-	session := bundledModel(b).NewAudioSession(true, nil)
-	all, _ := features.Extract(features.Block{Samples: newProbes()[scaleUp].samples}, features.Mel, features.Semitones)
+	model := bundledModel(b)
+	rows := clip.Extract(newProbes()[scaleUp].samples, features.Mel, features.Semitones)
 	for b.Loop() {
-		session.Push(all[0], all[1])
+		model.NewAudioSession(true, nil).Push(rows)
 	}
 	b.ReportMetric(float64(b.N)*probeSeconds/b.Elapsed().Seconds(), "x-real-time")
 }

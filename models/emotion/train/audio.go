@@ -76,10 +76,12 @@ func (t *trainer) readRecordings(ctx context.Context, items []*dataset.Item, aug
 var soloPrograms = []uint8{0, 0, 0, 0, 0, 0, 1, 4, 24, 24, 25, 46, 19, 21, 40, 42, 71, 73}
 
 // renderSolos renders three excerpts of each solo piece: as played, augmented, and as its melody alone.
-// The network for notes gives them pseudo-labels, since most pieces have only a quadrant.
-func (t *trainer) renderSolos(ctx context.Context, items []*dataset.Item) ([][]audioVersion, error) {
+// The network for notes gives them pseudo-labels, since most pieces have only a quadrant. Add makes the examples.
+func renderSolos[T any](
+	ctx context.Context, t *trainer, items []*dataset.Item, add func([]T, []float32, *ratings) []T,
+) ([][]T, error) {
 	const seconds = network.ContextSteps * emotion.AudioStep
-	render := func(item *dataset.Item, file *midifile.File) (versions []audioVersion, _ error) {
+	render := func(item *dataset.Item, file *midifile.File) (versions []T, _ error) {
 		events, rng := file.Events(), t.randFor(item)
 		if !isSolo(events) {
 			return nil, nil
@@ -102,7 +104,7 @@ func (t *trainer) renderSolos(ctx context.Context, items []*dataset.Item) ([][]a
 			if rng.IntN(4) > 0 {
 				samples = simulateRoom(samples, 1, rng)
 			}
-			versions = appendVersion(versions, samples, &ratings{static: static.Mood, dynamic: dynamic})
+			versions = add(versions, samples, &ratings{static: static.Mood, dynamic: dynamic})
 		}
 		return versions, nil
 	}
@@ -137,7 +139,7 @@ func (t *trainer) trainAudio(ctx context.Context, items, validItems, midi []*dat
 	}
 	if err == nil && t.Render && len(midi) > 0 {
 		t.monitor.Log(fmt.Sprintf("rendering the solo pieces among %d MIDI files", len(midi)))
-		solos, err = t.renderSolos(ctx, midi)
+		solos, err = renderSolos(ctx, t, midi, appendVersion)
 	}
 	if err != nil || len(recordings) == 0 {
 		return cmp.Or(err, errors.New("every recording is silent or too short"))
@@ -158,23 +160,20 @@ func (t *trainer) trainAudio(ctx context.Context, items, validItems, midi []*dat
 		Schedule: nn.Schedule{Peak: 0.002, WarmUp: 0.03, Fall: 0.9}, WeightDecay: 0.5,
 	}.Train(ctx, t.model.Audio.Params)
 	if err == nil && len(valid) >= minCalibration {
-		t.model.Audio.Calibration = calibrateAudio(ensemble, valid)
+		t.model.Audio.Calibration[network.Dynamic] = calibrateDynamic(ensemble, valid)
 	}
 	return err
 }
 
-func calibrateAudio(ensemble *network.Ensemble, pieces [][]audioVersion) [network.Heads]emotion.Calibration {
-	var dynamic, static []outcome
+func calibrateDynamic(ensemble *network.Ensemble, pieces [][]audioVersion) emotion.Calibration {
+	var outcomes []outcome
 	for _, versions := range pieces {
-		var average emotion.Average
 		for _, e := range versions[0] {
 			outputs := ensemble.Predict(&e.AudioStep)
-			average.Add(outputs[network.Static], 1)
-			dynamic = append(dynamic, outcome{outputs[network.Dynamic], e.targets[network.Dynamic]})
+			outcomes = append(outcomes, outcome{outputs[network.Dynamic], e.targets[network.Dynamic]})
 		}
-		static = append(static, outcome{average.Mean(), versions[0][0].targets[network.Static]})
 	}
-	return [...]emotion.Calibration{network.Dynamic: calibrate(dynamic, true), network.Static: calibrate(static, false)}
+	return calibrate(outcomes, true)
 }
 
 // audioShard trains the member of the ensemble that has the shard's number.

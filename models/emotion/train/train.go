@@ -3,6 +3,7 @@ package train
 
 import (
 	"context"
+	"errors"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
@@ -23,6 +24,8 @@ type Config struct {
 	Epochs     int           // passes over the recordings
 	Render     bool          // also train the ensemble on the solo MIDI files,
 	Synth      dataset.Synth // rendered with this
+
+	KeepNetworks bool // take the bundled networks, and fit only the regressor for whole recordings
 }
 
 type trainer struct {
@@ -41,17 +44,26 @@ func Train(ctx context.Context, m monitor.Monitor, data *Data, config Config) (*
 	}
 	validMIDI, validRecordings, _ := data.Split(dataset.Valid)
 	t := &trainer{config, m, data, &emotion.Model{}}
-	if len(midi) == 0 || len(recordings) == 0 {
+	switch {
+	case t.KeepNetworks && len(recordings) == 0:
+		return nil, errors.New("there is nothing to train: the networks are kept, and the data hold no recordings")
+	case t.KeepNetworks:
+		t.model, err = emotion.Load("")
+	case len(midi) == 0 || len(recordings) == 0:
 		m.Log("the data hold only one of MIDI and audio: keeping the bundled network for the other")
 		t.model, err = emotion.Load("")
-	} else if t.Render {
+	}
+	if err == nil && t.Render && len(midi) > 0 && len(recordings) > 0 {
 		err = t.Synth.Check()
 	}
-	if err == nil && len(midi) > 0 {
+	if err == nil && len(midi) > 0 && !t.KeepNetworks {
 		err = t.trainNotes(ctx, midi, validMIDI)
 	}
-	if err == nil && len(recordings) > 0 {
+	if err == nil && len(recordings) > 0 && !t.KeepNetworks {
 		err = t.trainAudio(ctx, recordings, validRecordings, midi)
+	}
+	if err == nil && len(recordings) > 0 {
+		err = t.trainClips(ctx, recordings, validRecordings, midi)
 	}
 	return t.model, err
 }
