@@ -114,8 +114,10 @@ func (l *musicListener) followLive(time float64, answers *Answers) {
 	isMusic := len(l.changes)%2 == 0
 	for _, output := range l.outputs {
 		p, found := l.withheld[output.ID]
+		_, answered := l.latest[output.ID]
+		isDetail := output.Scope == TimelineOnly && output.Hint != nil && output.Hint.Show == Detail
 		switch {
-		case output.Scope == SummaryOnly:
+		case output.Scope == SummaryOnly, isDetail && !found && !answered:
 		case !isMusic && (l.detector.Settled > 0 || len(l.changes) > 1):
 			l.abstain(output.ID, time, answers)
 		case isMusic && found && output.Scope != TimelineOnly:
