@@ -88,10 +88,11 @@ const (
 	minModeAmount      = 0.8 // since the mode of a recording is easily misheard
 )
 
-// evidence names the unusual traits of some audio that speak for a prediction, with one for each axis if it can.
-// A trait's effect is its amount times its slope.
+// evidence names the unusual traits of some audio that speak for a prediction. It picks one for each axis if it can,
+// the mode before any other, and then the strongest of the rest. A trait's effect is its amount times its slope.
 func (c *Clips) evidence(amounts [clip.TraitCount]float64, predicted Mood) []sdk.Evidence {
 	var byAxis [len(Axes)][]sdk.Evidence
+	var mode []sdk.Evidence
 	for i, amount := range amounts {
 		var effects Mood
 		for axis, slope := range c.Slopes[i] {
@@ -100,18 +101,29 @@ func (c *Clips) evidence(amounts [clip.TraitCount]float64, predicted Mood) []sdk
 			}
 		}
 		effect, axis := usualEffect(effects, amount, audioUsual[i])
-		unusual := math.Abs(amount) >= minAmount && (i != clip.Mode || math.Abs(amount) >= minModeAmount)
-		if unusual && math.Abs(effect) >= minEffect {
-			byAxis[axis] = append(byAxis[axis], newEvidence(clip.Traits[i].Name(amount), effect, axis, predicted))
+		if math.Abs(amount) < minAmount || math.Abs(effect) < minEffect {
+			continue
+		}
+		evidence := newEvidence(clip.Traits[i].Name(amount), effect, axis, predicted)
+		if i != clip.Mode {
+			byAxis[axis] = append(byAxis[axis], evidence)
+		} else if math.Abs(amount) >= minModeAmount {
+			mode = append(mode, evidence)
 		}
 	}
-	var all []sdk.Evidence
-	for axis, evidence := range byAxis {
-		slices.SortStableFunc(evidence, byWeight)
-		all = append(all, evidence[:min(len(evidence), maxEvidence-min(len(byAxis[1-axis]), 1))]...)
+	var picked, rest []sdk.Evidence
+	for axis, all := range byAxis {
+		slices.SortStableFunc(all, byWeight)
+		if axis == Valence {
+			all = append(mode, all...)
+		}
+		first := min(len(all), 1)
+		picked, rest = append(picked, all[:first]...), append(rest, all[first:]...)
 	}
-	slices.SortStableFunc(all, byWeight)
-	return all[:min(len(all), maxEvidence)]
+	slices.SortStableFunc(rest, byWeight)
+	picked = append(picked, rest[:min(len(rest), maxEvidence-len(picked))]...)
+	slices.SortStableFunc(picked, byWeight)
+	return picked
 }
 
 // signIndex returns 0 for a negative number, and 1 for any other.

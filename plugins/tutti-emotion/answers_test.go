@@ -81,7 +81,7 @@ func TestEvidenceOfAudioSpeaksForTheAnswer(t *testing.T) {
 			}
 		}
 		if !found {
-			t.Errorf("%q is never given: the summary is %+v", want, report.Summary[2])
+			t.Errorf("%q is never given: the summary has %v", want, report.Summary[2].Evidence)
 		}
 	}
 }
