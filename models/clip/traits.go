@@ -22,8 +22,8 @@ const (
 // Traits share no measure.
 var Traits = [TraitCount]Trait{
 	Loudness: {Low: "a quiet sound", High: "a loud sound", up: places("level.mean")},
-	Pace:     {Low: "a slow pace", High: "a busy rhythm", up: places("onsets.onsets_per_second")},
-	Beat: {Low: "little or no beat", High: "a steady beat",
+	Pace:     {Low: "a sparse rhythm", High: "a busy rhythm", up: places("onsets.onsets_per_second")},
+	Beat: {Low: "a loose or faint beat", High: "a steady beat",
 		up: places("onsets.period_to_500ms", "onsets.period_to_1s", "onsets.period_to_2s")},
 	Attack: {Low: "a smooth, sustained sound", High: "sharp attacks",
 		up: places("spectrum.flux", "spectrum.flux_spread", "level.rise")},
