@@ -15,8 +15,11 @@ import (
 	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
-// WindowSeconds is the length of a window, and Length the most windows that are described together.
-const WindowSeconds, Length = 0.5, 20
+// WindowSeconds is the length of a window.
+const WindowSeconds = 0.5
+
+// Length is the most windows that are described together.
+const Length = 20
 
 // A plugin asks for these measures on this cadence.
 var (

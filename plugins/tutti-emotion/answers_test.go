@@ -64,8 +64,8 @@ func TestEvidenceOfAudioSpeaksForTheAnswer(t *testing.T) {
 		"minor harmony: darker":   {1.6, 60, [][]music.Pitch{{45, 57, 60, 64}, {50, 57, 62, 65}, {45, 60, 64, 69}}},
 	} {
 		var events []music.Event
-		for block := range repeated(c.period, c.velocity, c.chords...).Blocks {
-			events = append(events, block.Events...)
+		for block, err := range repeated(c.period, c.velocity, c.chords...).Blocks {
+			events = append(events, must(block, err).Events...)
 		}
 		sound := engine.Samples(must(dataset.DebianSynth.Render(t.Context(), events)))
 		report, found := must(newEngine(nil).Classify(t.Context(), sound, engine.Options{Timeline: true})), false

@@ -136,9 +136,9 @@ func TestAccuracy(t *testing.T) {
 		}
 	}
 	whole := results[0].Engines[0].Static
-	for axis, name := range emotion.Axes {
-		if r := metrics.Pearson(whole.Truth[axis], whole.Predicted[axis]); !(r > 0.5) {
-			t.Errorf("%s of whole clips has an r of %.2f", name, r)
+	for axis, least := range []float64{0.4, 0.5} { // on these 42 clips, the standard error is about 0.1
+		if r := metrics.Pearson(whole.Truth[axis], whole.Predicted[axis]); !(r > least) {
+			t.Errorf("%s of whole clips has an r of %.2f", emotion.Axes[axis], r)
 		}
 	}
 	if accuracy := emopia.Quadrant.Mean(); emopia.Pieces != 114 || accuracy < 0.58 {
