@@ -117,3 +117,11 @@ func TestTheStaticArchiveNeedsNoCLibrary(t *testing.T) {
 		t.Errorf("error %v, with the packages:\n%s", err, packages)
 	}
 }
+
+func TestTheMacArchiveHasRtMidisLicence(t *testing.T) {
+	t.Chdir(testenv.Root())
+	licences, err := target{os: "darwin", arch: "arm64", compiler: "clang"}.licences()
+	if !bytes.Contains(licences, []byte("RtMidi: realtime MIDI")) {
+		t.Errorf("it is missing: %v", err)
+	}
+}

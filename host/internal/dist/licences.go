@@ -11,9 +11,10 @@ import (
 
 var licenceName = regexp.MustCompile(`(?i)^(un)?licen[cs]e|^copying|^notice|^patents`)
 
-// licences gathers the terms of Go and of every module that is linked in.
+// licences gathers the terms of Go, of every module that is linked in, and of the C++ that gomidi bundles.
 func (t target) licences() ([]byte, error) {
-	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}{{end}}{{end}}`
+	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}|{{.Dir}}` +
+		`{{if $.CXXFiles}}{{println}}{{$.ImportPath}}|{{$.Dir}}{{end}}{{end}}{{end}}`
 	modules, err := t.goTool(append([]string{"list", "-deps", "-f", format}, programs...)...)
 	if err != nil {
 		return nil, err
