@@ -135,8 +135,10 @@ func FindPython(folder, wish string) (string, error) {
 		}
 		return filepath.Abs(python)
 	}
-	// It names itself, since a shim may choose another interpreter in another folder.
-	const probe = "import sys, importlib.util as u; u.find_spec('grpc') and print(sys.executable)"
+	// It names itself, since a shim may choose another interpreter in another folder. It writes bytes, since print
+	// would use Windows' code page.
+	const probe = "import os, sys, importlib.util as u; " +
+		"u.find_spec('grpc') and os.write(1, os.fsencode(sys.executable))"
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		for _, name := range []string{"python3", "python"} {
 			if !filepath.IsAbs(dir) {

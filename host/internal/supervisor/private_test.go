@@ -1,16 +1,17 @@
 package supervisor
 
 import (
-	"cmp"
+	"context"
+	"crypto/tls"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/metadata"
 
@@ -33,15 +34,20 @@ func connectOverTCP(t *testing.T, instance Instance) (open bool, said string) {
 	if c.process.network != "tcp" {
 		t.Fatalf("it listens on %s", c.process.network)
 	}
-	other, err := grpc.NewClient(c.process.address, grpc.WithTransportCredentials(insecure.NewCredentials()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer other.Close()
-	_, without := wire.NewPluginClient(other).Load(t.Context(), &wire.LoadRequest{})
 	guess := metadata.AppendToOutgoingContext(t.Context(), tokenHeader, "GUESS")
-	_, wrong := wire.NewPluginClient(other).Load(guess, &wire.LoadRequest{})
-	return without == nil || wrong == nil, said
+	anyServer := credentials.NewTLS(&tls.Config{InsecureSkipVerify: true}) // and no certificate of its own
+	for _, transport := range []credentials.TransportCredentials{insecure.NewCredentials(), anyServer} {
+		other, err := grpc.NewClient(c.process.address, grpc.WithTransportCredentials(transport))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, ctx := range []context.Context{t.Context(), guess} {
+			_, err := wire.NewPluginClient(other).Load(ctx, &wire.LoadRequest{})
+			open = open || err == nil
+		}
+		_ = other.Close()
+	}
+	return open, said
 }
 
 func TestAGoPluginAnswersOnlyItsHost(t *testing.T) {
@@ -69,13 +75,7 @@ if __name__ == "__main__":
 `
 
 func TestAPythonPluginAnswersOnlyItsHost(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("wine has no Python")
-	}
-	python := testenv.Program(t, cmp.Or(os.Getenv("PYTHON"), "/usr/bin/python3"))
-	if exec.Command(python, "-c", "import grpc").Run() != nil {
-		testenv.Missing(t, "grpcio for "+python)
-	}
+	python := pythonWithGRPC(t)
 	const released = "plugins/released/testdata/0.1.0/python"
 	for _, c := range []struct {
 		name, helper string

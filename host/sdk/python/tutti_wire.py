@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import hmac
+import io
 import os
 import struct
 import sys
@@ -27,6 +28,8 @@ if HOSTED:
     _handshake = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    if isinstance(sys.stderr, io.TextIOWrapper):  # on Windows, a pipe has the local code page
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Standard input is read under another number. On Windows, numpy and scipy look at it as they load, and would
     # wait for ever behind our read.
     _lifeline = os.dup(0)
