@@ -32,6 +32,7 @@ var Catalogue = []*Feature{
 	&samplesFeature,
 	&melFeature,
 	&semitonesFeature,
+	&semitones2Feature,
 	&audioChromaFeature,
 	&f0Feature,
 	&soloNotesFeature,

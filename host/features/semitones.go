@@ -11,6 +11,9 @@ import (
 // Semitones is the amplitude of the partials at each of a piano's pitches.
 const Semitones ID = "semitones@1"
 
+// Semitones2 is [Semitones] that keeps to its tuning, so that music a quarter tone out stays in one key.
+const Semitones2 ID = "semitones@2"
+
 // AudioChroma is [Semitones] folded into 12 treble and 12 bass pitch classes, and their level.
 const AudioChroma ID = "audio_chroma@1"
 
@@ -31,6 +34,25 @@ var semitonesFeature = Feature{
 		"a second. Pitches follow the tuning of about the last 10 s, up to a quarter tone from A = 440 Hz. A row's " +
 		"time is the end of its Hann window of 4,096 samples.",
 	Columns: semitoneColumns(),
+	needs:   []*Feature{&tunedPeaksFeature},
+	stream:  func(Settings) extractor { return &tuningFollower{limit: 0.5} },
+}
+
+var semitones2Feature = Feature{
+	ID:     Semitones2,
+	Medium: Audio,
+	Doc: "As semitones@1, but a tuning that drifts past a quarter tone is followed for up to 0.65 of a semitone, so " +
+		"that music between two keys stays in one of them.",
+	Columns: semitoneColumns(),
+	needs:   []*Feature{&tunedPeaksFeature},
+	stream:  func(Settings) extractor { return &tuningFollower{limit: 0.65} },
+}
+
+// tunedPeaksFeature is what both versions share: the pitches with one more at each end, and then the tuning.
+var tunedPeaksFeature = Feature{
+	ID:      "tuned_peaks",
+	Medium:  Audio,
+	Columns: make([]string, SemitoneCount+3),
 	stream: func(Settings) extractor {
 		return &semitoneExtractor{spectrogram: newSpectrogram(semitonePlan(), SemitoneRate)}
 	},
@@ -85,6 +107,7 @@ func (s *semitoneExtractor) extract(block *Block, _ []*Series, out *Series) {
 		s.findPeaks(power)
 		offset := s.updateTuning()
 		row := out.grow(time)
+		row[SemitoneCount+2], row = float32(offset), row[:SemitoneCount+2]
 		for _, p := range s.peaks {
 			place := p.pitch - offset - SemitoneLowest
 			below := math.Floor(place)
@@ -92,7 +115,7 @@ func (s *semitoneExtractor) extract(block *Block, _ []*Series, out *Series) {
 			x := place - below
 			upper := x * x * (3 - 2*x)
 			for step, share := range [2]float64{1 - upper, upper} {
-				if i := int(below) + step; i >= 0 && i < len(row) {
+				if i := 1 + int(below) + step; i >= 0 && i < len(row) {
 					row[i] += float32(share * p.amplitude)
 				}
 			}
@@ -136,6 +159,21 @@ func (s *semitoneExtractor) updateTuning() float64 {
 		}
 	}
 	return cmplx.Phase(s.tuning) / (2 * math.Pi)
+}
+
+// A tuningFollower unwraps the tuning, with hysteresis: it keeps to the nearest reading until that passes a limit.
+type tuningFollower struct{ limit, tuning float32 }
+
+func (f *tuningFollower) extract(_ *Block, needs []*Series, out *Series) {
+	for time, row := range needs[0].Rows() {
+		wrapped := row[SemitoneCount+2]
+		shift := float32(math.Round(float64(f.tuning - wrapped)))
+		if math.Abs(float64(wrapped+shift)) >= float64(f.limit) {
+			shift = 0
+		}
+		f.tuning = wrapped + shift
+		copy(out.grow(time), row[1+int(shift):])
+	}
 }
 
 type chromaFolder struct{}

@@ -22,9 +22,6 @@ func (s *fileAudioSession) Push(rows Rows, until float64, end bool) {
 	}
 }
 
-// audioMargin is the hysteresis of live audio, in expected utility.
-const audioMargin = 0.4
-
 // A liveAudioSession names chords from the past alone, and sends only the changes.
 type liveAudioSession struct {
 	*keyTracker
@@ -41,11 +38,11 @@ func (s *liveAudioSession) Push(rows Rows, _ float64, _ bool) {
 		d.predict(&s.extractor.Sequence)
 		d.commit(&s.extractor.Sequence)
 
-		before, margin := d.chord, float32(audioMargin)
+		before, margin := d.chord, d.settings.ChordMargin
 		if d.network.ChordAt(argmax(d.utility)).Quality == music.NoChord {
-			margin = d.noChordUtility / 3 // its utility is fixed and low, so it could seldom win by the full margin
+			margin = d.settings.NoChordFloor / 3 // its utility can be low, so it could seldom win by the full margin
 		}
-		d.choose(margin, 1) // no probability wins by 1, so audio gets no inversions
+		d.choose(margin, d.settings.BassMargin)
 		if d.chord.Quality != music.NoChord {
 			s.addStep(keyStep{keys: d.out.Keys.Data, chord: d.chord, seconds: inputs.AudioStepSeconds})
 			s.emitKey(time, s.local)
@@ -56,12 +53,16 @@ func (s *liveAudioSession) Push(rows Rows, _ float64, _ bool) {
 	}
 }
 
-// middleVoicing returns a chord's notes upwards from a root near middle C. In audio, its true pitches are not known.
+// middleVoicing returns a chord's notes upwards from a root near middle C, and its bass below. In audio, its true
+// pitches are not known.
 func middleVoicing(chord music.Chord) (pitches music.PitchSet) {
 	const lowest music.Pitch = 55
 	root := lowest + music.Pitch(chord.Root.Above(lowest.Class()))
 	for interval := range chord.Quality.Intervals().All() {
 		pitches.Put(root + music.Pitch(interval))
+	}
+	if chord.Bass != 0 {
+		pitches.Put(root - 12 + music.Pitch(chord.BassClass().Above(chord.Root)))
 	}
 	return pitches
 }

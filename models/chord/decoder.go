@@ -77,7 +77,7 @@ func (d *windowDecoder) decode(s *inputs.Sequence, window, hop int, end float64)
 	w.contexts, w.discounts = w.contexts[:0], w.discounts[:0]
 	for t := range window {
 		weight, chords, bass := float32(inputs.StepWeight(endOf(t)-s.Steps[t].Time)), out.Chords.Row(t), out.Bass.Row(t)
-		w.network.ExpectedUtility(chords, d.backend.noChordUtility)
+		w.network.ExpectedUtility(chords, settings.NoChordFloor, settings.NoChordReward)
 		kernel.Affine(chords, weight, chords, 0)
 		kernel.Affine(bass, weight, bass, 0)
 		w.contexts = append(w.contexts, settings.contextAt(out, t))
@@ -89,6 +89,10 @@ func (d *windowDecoder) decode(s *inputs.Sequence, window, hop int, end float64)
 		if w.chordPath[t] != w.chordPath[t-1] {
 			w.discounts[t] -= settings.PenaltyDiscount // the bass changes with the chord, and not a step away
 		}
+	}
+	for t := 0; t < window && settings.RootBonus > 0; t++ {
+		root := d.backend.vocabulary.ChordAt(w.chordPath[t]).Root
+		out.Bass.Row(t)[root] += settings.RootBonus * kernel.Sum(out.Bass.Row(t))
 	}
 	w.bassPath = viterbi(w.bassPath, out.Bass, d.bass, settings.BassPenalty, w.discounts)
 	d.chord, d.bass = w.chordPath[hop-1], w.bassPath[hop-1]
@@ -130,7 +134,7 @@ func (d *windowDecoder) nameAt(w *workspace, steps []inputs.Step, t int) music.C
 		d.run, d.named = chord, withTensions(chord, common.classes())
 	}
 	bass := music.PitchClass(w.bassPath[t])
-	if d.backend.medium == features.MIDI && d.run.Classes().Has(bass) {
+	if d.backend.settings.Inversions && d.run.Classes().Has(bass) {
 		return d.named.Over(bass)
 	}
 	return d.named

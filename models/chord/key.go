@@ -197,7 +197,7 @@ func (k *keyTracker) MainKey() (KeyProbabilities, bool) {
 	}
 	k.runFinder()
 	logits := k.classifier.MemberLogits(&k.statistics)
-	keys, temperature := KeyProbabilities(logits[1]), float32(1)
+	keys, temperature := KeyProbabilities(logits.Sum(k.classifier.AudioMembers)), float32(1)
 	if k.statistics.hasNotes() {
 		keys = logits.Sum(k.classifier.Members)
 		temperature += k.statistics.ramp() * (k.classifier.Temperature - 1)

@@ -67,22 +67,24 @@ func (s *KeyStatistics) Features() (nn.Matrix, bool) {
 	return x, true
 }
 
-// A KeyClassifier predicts the main key of notes. It is an ensemble of the network, a logistic regression on the
-// histograms, the key finder for chord sequences, and the closing key. Sound has the network alone.
+// A KeyClassifier predicts the main key. It is an ensemble of the network, a logistic regression on the
+// histograms, the key finder for chord sequences, and the closing key. Sound has no histogram of notes, and so no
+// regression.
 type KeyClassifier struct {
 	Weights [2][12 * histogramCount]float32 `json:"weights"` // the regression's, for major and minor on any tonic
 	// FinderWidth is the number of the key finder's hidden units, or 0 if the model has none.
 	FinderWidth int `json:"finder_width"`
 	// Members weights the members' logits, in the order of [KeyLogits].
-	Members     [keyMembers]float32 `json:"members"`
-	Temperature float32             `json:"temperature"` // calibrates the ensemble
+	Members      [keyMembers]float32 `json:"members"`
+	AudioMembers [keyMembers]float32 `json:"audio_members"`
+	Temperature  float32             `json:"temperature"` // calibrates the ensemble
 	// LocalFinder is the weight of the key finder's logits in the local key, beside the network's.
 	LocalFinder float32 `json:"local_finder"`
 	// LocalSeconds is the time constant of the local key's exponential moving average, in notes.
 	LocalSeconds float64 `json:"local_seconds"`
 }
 
-const keyMembers = 4
+const keyMembers, finderMember = 4, 2
 
 // KeyLogits are the logits of the ensemble's members: the regression, which counts in full after a minute; the
 // logarithm of the network's mean probabilities; the key finder; and the closing key, which likewise counts in full
@@ -106,7 +108,7 @@ func (c *KeyClassifier) MemberLogits(s *KeyStatistics) (logits KeyLogits) {
 		logits[0][i] *= s.ramp()
 		logits[1][i] = logProbability(float32(float64(sum) / s.seconds))
 	}
-	logits[2] = s.finderLogits
+	logits[finderMember] = s.finderLogits
 	const closingScale = 4 // gives it the others' spread
 	kernel.Affine(logits[3][:], closingScale*s.ramp()/kernel.Sum(s.closing[:]), s.closing[:], 0)
 	return logits

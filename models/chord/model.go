@@ -27,10 +27,8 @@ const (
 	KeyOutput   = "key"
 )
 
-// Inputs names the features that the model reads of each medium.
-var Inputs = map[features.Medium][]features.ID{
-	features.MIDI: inputs.NoteFeatures, features.Audio: {features.Semitones},
-}
+// media are those that a model has a network for.
+var media = [...]features.Medium{features.MIDI, features.Audio}
 
 // Config is what a weights file holds beside the networks' parameters.
 type Config struct {
@@ -38,12 +36,23 @@ type Config struct {
 	Notes         *network.Shape  `json:"notes,omitempty"`
 	Key           KeyClassifier   `json:"key"`
 	Decoder       DecoderSettings `json:"decoder"` // for notes
+	AudioDecoder  DecoderSettings `json:"audio_decoder"`
+	Spectrum      features.ID     `json:"spectrum"` // the version of the semitones that the network for sound hears
 }
 
 // DefaultConfig has the settings that a weights file may leave out.
 func DefaultConfig() Config {
-	key := KeyClassifier{Members: [keyMembers]float32{1, 1}, LocalSeconds: defaultLocalSeconds}
-	return Config{Decoder: DefaultDecoder, Key: key}
+	key := KeyClassifier{Members: [keyMembers]float32{1, 1}, AudioMembers: [keyMembers]float32{0, 1}}
+	key.LocalSeconds = defaultLocalSeconds
+	return Config{Key: key, Decoder: defaultDecoder, AudioDecoder: defaultAudioDecoder, Spectrum: features.Semitones}
+}
+
+// Inputs names the features that the model reads of a medium.
+func (c *Config) Inputs(medium features.Medium) []features.ID {
+	if medium == features.Audio {
+		return []features.ID{c.Spectrum}
+	}
+	return inputs.NoteFeatures
 }
 
 // ShapeOf returns the shape of a medium's network.
@@ -70,14 +79,12 @@ type backend struct {
 	newNetwork func() *network.Network
 	// workspaces is a pool with one for each core, since no more can be busy at once.
 	workspaces chan *workspace
-	// noChordUtility is the rejection threshold: a chord is named only if its expected utility is greater.
-	noChordUtility float32
 }
 
 // New returns a model whose networks use the parameters, each under the name of its medium.
 func New(params *nn.Params, config Config) *Model {
 	m := &Model{Config: config, params: params, backends: map[features.Medium]*backend{}}
-	for medium := range Inputs {
+	for _, medium := range media {
 		shape := config.ShapeOf(medium)
 		b := &backend{
 			medium: medium, settings: &m.Config.Decoder, vocabulary: shape.Vocabulary(),
@@ -89,9 +96,7 @@ func New(params *nn.Params, config Config) *Model {
 		}
 		m.backends[medium] = b
 	}
-	audio := m.backends[features.Audio]
-	audio.noChordUtility, audio.settings = 0.5, new(DefaultDecoder)
-	audio.settings.OtherNames = config.Decoder.OtherNames
+	m.backends[features.Audio].settings = &m.Config.AudioDecoder
 	return m
 }
 
@@ -102,7 +107,7 @@ func Load(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	for medium := range Inputs {
+	for _, medium := range media {
 		network.New(weights.Params, string(medium), config.ShapeOf(medium)) // checks the parameters against the shape
 	}
 	if config.Key.FinderWidth != 0 {
@@ -112,6 +117,7 @@ func Load(path string) (*Model, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if !config.Valid() || !config.ShapeOf(features.MIDI).Valid() ||
+		config.Spectrum.Name() != features.Semitones.Name() ||
 		!(min(float64(config.Key.Temperature), config.Key.LocalSeconds) > 0) {
 		return nil, fmt.Errorf("%s: the model's settings are out of range", path)
 	}
@@ -125,8 +131,11 @@ func (m *Model) Network(medium features.Medium) *network.Network {
 	return m.backends[medium].newNetwork()
 }
 
+// Params returns the weights of the networks and of the key finder.
+func (m *Model) Params() *nn.Params { return m.params }
+
 // Encode returns the model's weights file.
 func (m *Model) Encode() ([]byte, error) {
-	ids := slices.Concat(Inputs[features.MIDI], Inputs[features.Audio])
+	ids := slices.Concat(m.Config.Inputs(features.MIDI), m.Config.Inputs(features.Audio))
 	return nn.Encode(m.params, nn.Header{Kind: weightsKind, Features: ids, Meta: m.Config})
 }

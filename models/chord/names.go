@@ -22,7 +22,7 @@ type likelyChords [4]Name
 // likelyOf picks the likely chords from a row of probabilities that sum to a total.
 func likelyOf(v *network.Vocabulary, probabilities []float32, total float32) (likely likelyChords) {
 	for class, p := range probabilities {
-		if p < minProbability*total {
+		if p < minProbability*total || class == v.ClassOf(music.Chord{}) {
 			continue
 		}
 		name := Name{v.ChordAt(class), p / total}

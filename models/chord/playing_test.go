@@ -56,7 +56,7 @@ func (p *piece) play(m *Model, live bool, sink Sink) Session {
 	if !live {
 		block.Grid = p.grid
 	}
-	rows, _ := features.Extract(block, Inputs[features.MIDI]...)
+	rows, _ := features.Extract(block, inputs.NoteFeatures...)
 	session := m.NewSession(features.MIDI, live, sink)
 	session.Push(rows, rows[0].Times[rows[0].Len()-1], true)
 	return session

@@ -26,7 +26,7 @@ type Session interface {
 	KeyStatistics() KeyStatistics
 }
 
-// Rows are a stretch of a medium's features in [Inputs], in that order. All but the first may be left out.
+// Rows are a stretch of a medium's features in [Config.Inputs], in that order. All but the first may be left out.
 type Rows []*features.Series
 
 // A Sink receives a session's predictions. Chords come in time order, and so do keys.
@@ -52,12 +52,15 @@ type Span struct {
 	likely      likelyChords
 }
 
-// NewSession returns a session that takes the medium's features in [Inputs]. A live one predicts at once. Any other
+// NewSession returns a session that takes the medium's features in [Config.Inputs]. A live one predicts at once. Any other
 // looks ahead, and so predicts late.
 func (m *Model) NewSession(medium features.Medium, live bool, sink Sink) Session {
 	b, keys := m.backends[medium], &keyTracker{sink: sink, classifier: &m.Config.Key, localSeconds: defaultLocalSeconds}
 	if medium == features.Audio {
 		keys.classes = 0xfff // the notes are not known, so the rejection threshold alone decides if there is a key
+		if m.Config.Key.AudioMembers[finderMember] > 0 {
+			keys.finder = m.newKeyFinder()
+		}
 	} else {
 		keys.finder, keys.localSeconds = m.newKeyFinder(), m.Config.Key.LocalSeconds
 	}

@@ -38,14 +38,25 @@ type DecoderSettings struct {
 	// chords alternate with no melody.
 	MinGuess float32 `json:"min_guess"`
 
+	// No chord has an expected utility of NoChordFloor, which is a rejection threshold, plus NoChordReward times its
+	// probability.
+	NoChordFloor  float32 `json:"no_chord_floor"`
+	NoChordReward float32 `json:"no_chord_reward"`
+	// RootBonus is added in a file to the probability that the root is the bass.
+	RootBonus float32 `json:"root_bonus"`
+
+	Inversions bool `json:"inversions"`  // a chord is named with its bass
 	Intervals  bool `json:"intervals"`   // two notes alone are named
 	OtherNames bool `json:"other_names"` // a chord comes with other likely names
 }
 
-// DefaultDecoder has the settings for sound, and for notes if a weights file gives none.
-var DefaultDecoder = DecoderSettings{
-	ChordPenalty: 0.25, BassPenalty: 0.15, ChordMargin: 0.7, BassMargin: 0.6, DebounceMargin: 2.2,
-}
+// The settings for notes and for sound, if a weights file gives none.
+var (
+	defaultDecoder = DecoderSettings{
+		ChordPenalty: 0.25, BassPenalty: 0.15, ChordMargin: 0.7, BassMargin: 0.6, DebounceMargin: 2.2, Inversions: true,
+	}
+	defaultAudioDecoder = DecoderSettings{ChordPenalty: 0.25, ChordMargin: 0.4, NoChordFloor: 0.5}
+)
 
 // A stepContext is what the network says of a step beside its chord and key. A network that has no such outputs
 // expects no change, and no voicings.

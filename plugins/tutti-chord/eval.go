@@ -13,7 +13,7 @@ import (
 type evalVerb struct {
 	cli.EvalFlags
 	cli.SelectionFlags
-	Render bool `help:"Hear the MIDI files as sound, rendered with fluidsynth, and add ukulele strums."`
+	Render bool `help:"Hear the MIDI files as sound, rendered with fluidsynth, and add strums and single chords."`
 	cli.SynthFlag
 	chartFlags
 }
@@ -56,7 +56,14 @@ func (v *evalVerb) Run(ctx context.Context) error {
 		if err != nil {
 			return withLabelsHint(err)
 		}
-		_, err = fmt.Print(evaluation.Table())
+		fmt.Print(evaluation.Table())
+		if !v.Render {
+			return nil
+		}
+		singles, err := evaluation.SingleChords(ctx, v.Split)
+		if err == nil {
+			fmt.Print("\n", singles)
+		}
 		return err
 	})
 }

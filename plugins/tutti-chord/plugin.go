@@ -51,7 +51,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 	return &sdk.Model{
 		Spec: sdk.Spec{
 			Version: model.Version + "+" + uke.network.Version(),
-			Inputs:  []sdk.Input{input(features.MIDI), input(features.Audio)},
+			Inputs:  []sdk.Input{input(model, features.MIDI), input(model, features.Audio)},
 			Outputs: append([]sdk.Output{
 				{ID: chord.ChordOutput, Title: "Chord", Kind: sdk.Class,
 					Hint: &sdk.Hint{Show: sdk.Headline, Key: chord.KeyOutput}},
@@ -68,8 +68,8 @@ func load(options sdk.Options) (*sdk.Model, error) {
 	}, nil
 }
 
-func input(medium features.Medium) sdk.Input {
-	return sdk.Input{Medium: medium, Features: chord.Inputs[medium]}
+func input(model *chord.Model, medium features.Medium) sdk.Input {
+	return sdk.Input{Medium: medium, Features: model.Config.Inputs(medium)}
 }
 
 func keyOutput() sdk.Output {

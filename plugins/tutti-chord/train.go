@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord"
@@ -13,13 +14,18 @@ import (
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
 )
 
-type trainVerb struct {
+// dataFlags are the arguments that both networks' training takes.
+type dataFlags struct {
 	cli.TrainFlags
 	More []string `arg:"" optional:"" help:"Further data sets."`
 	cli.SelectionFlags
-	Progressions string    `placeholder:"FILE" help:"A table of songs' chords and keys, to learn from as well."`
-	From         string    `placeholder:"FILE" help:"Fine-tune this model, or 'bundled', on notes alone."`
-	Steps        cli.Count `default:"30000" help:"Steps of learning, each on 16 examples as notes and two as sound."`
+	Progressions string `placeholder:"FILE" help:"A table of songs' chords and keys, to learn from as well."`
+}
+
+type trainVerb struct {
+	dataFlags
+	From  string    `placeholder:"FILE" help:"Fine-tune this model, or 'bundled'."`
+	Steps cli.Count `default:"30000" help:"Steps of learning, each on 16 examples."`
 }
 
 func (*trainVerb) Help() string {
@@ -31,23 +37,27 @@ func (*trainVerb) Help() string {
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
-	paths := append([]string{v.Data}, v.More...)
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
-		data, err := v.read(paths)
+		data, err := v.read()
 		if err != nil {
 			return nil, err
 		}
 		settings := train.Settings{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
-		if settings.From, err = v.start(); err != nil {
+		if settings.From, err = startFrom(v.From); err != nil {
 			return nil, err
 		}
 		weights, err := train.Train(ctx, m, data, settings)
 		return weights, withLabelsHint(err)
-	}, append(paths, v.Progressions, v.From)...)
+	}, v.inputs(v.From)...)
 }
 
-func (v *trainVerb) read(paths []string) (data train.Data, err error) {
-	for _, path := range paths {
+// inputs returns the paths that are read.
+func (v *dataFlags) inputs(others ...string) []string {
+	return slices.Concat([]string{v.Data, v.Progressions}, v.More, others)
+}
+
+func (v *dataFlags) read() (data train.Data, err error) {
+	for _, path := range append([]string{v.Data}, v.More...) {
 		set, err := dataset.Open(path)
 		if err != nil {
 			return data, err
@@ -63,15 +73,15 @@ func (v *trainVerb) read(paths []string) (data train.Data, err error) {
 	return data, err
 }
 
-// start returns the model to fine-tune, or nil.
-func (v *trainVerb) start() (*chord.Model, error) {
-	switch v.From {
+// startFrom returns the model to start from, or nil.
+func startFrom(path string) (*chord.Model, error) {
+	switch path {
 	case "":
 		return nil, nil
 	case "bundled":
 		return chord.Load("")
 	}
-	return chord.Load(v.From)
+	return chord.Load(path)
 }
 
 func withLabelsHint(err error) error {

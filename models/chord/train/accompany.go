@@ -35,7 +35,7 @@ type passage struct {
 // accompany plays some bars in a random key, style and tempo.
 func accompany(rng *rand.Rand, bars []bar) *piece {
 	a := &accompanist{
-		rng: rng, passages: passagesOf(bars, rng.IntN(12)), beatSeconds: logUniform(rng, 0.3, 0.8),
+		rng: rng, passages: passagesOf(bars, rng.IntN(12)), beatSeconds: augment.LogUniform(rng, 0.3, 0.8),
 		swing: pick(rng, 0.5, 0.6, 0.667), legato: augment.Uniform(rng, 0.5, 1),
 		lowestBass: music.Pitch(31 + rng.IntN(12)), lowestVoice: music.Pitch(50 + rng.IntN(15)),
 		octaves: rng.IntN(4) == 0, tensionRate: pick(rng, 0, 0.4, 0.9),
@@ -293,7 +293,7 @@ func (a *accompanist) twoBeat() network.Texture {
 // blocks plays each chord whole, once or several times in a bar.
 func (a *accompanist) blocks() network.Texture {
 	each, oneHand := pick(a.rng, 1, 2, 4, 4, 4, 8), a.rng.IntN(3) == 0
-	a.beatSeconds, a.legato = logUniform(a.rng, 0.2, 1), pick(a.rng, a.legato, 0.95)
+	a.beatSeconds, a.legato = augment.LogUniform(a.rng, 0.2, 1), pick(a.rng, a.legato, 0.95)
 	a.shell = a.shell && a.rootless && a.rng.IntN(2) == 0
 	inverted := oneHand && a.rng.IntN(2) == 0
 	for i, p := range a.passages {

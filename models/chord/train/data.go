@@ -29,7 +29,8 @@ type piece struct {
 	grid      music.Grid // what its file states, if anything
 	melody    []uint16   // the tracks that are known to have the tune
 	pedals    []music.Event
-	fromScore bool // it has one velocity and no pedal, so it is no performance
+	controls  []music.Event // all of them, for rendering
+	fromScore bool          // it has one velocity and no pedal, so it is no performance
 	source    string
 	rendered  bool // a program played it
 	onsets    int
@@ -40,8 +41,7 @@ type piece struct {
 	transposition int
 }
 
-func readPieces(ctx context.Context, m monitor.Monitor, sets []*dataset.Set, split string) ([]*piece, error) {
-	var items []*dataset.Item
+func splitItems(sets []*dataset.Set, split string) (items []*dataset.Item, err error) {
 	for _, set := range sets {
 		more, err := set.Split(split)
 		if err != nil {
@@ -49,7 +49,14 @@ func readPieces(ctx context.Context, m monitor.Monitor, sets []*dataset.Set, spl
 		}
 		items = append(items, more...)
 	}
-	items, err := labelled(dataset.Filter(items, (*dataset.Item).IsMIDI))
+	return items, nil
+}
+
+func readPieces(ctx context.Context, m monitor.Monitor, sets []*dataset.Set, split string) ([]*piece, error) {
+	items, err := splitItems(sets, split)
+	if err == nil {
+		items, err = labelled(dataset.Filter(items, (*dataset.Item).IsMIDI))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +66,7 @@ func readPieces(ctx context.Context, m monitor.Monitor, sets []*dataset.Set, spl
 func readPiece(item *dataset.Item, file *midifile.File) (p *piece, err error) {
 	p = &piece{source: item.Get("source"), rendered: item.Get("kind") == "rendered"}
 	p.drums = slices.DeleteFunc(slices.Clone(file.Notes), func(n music.Note) bool { return !n.Drum })
-	p.grid = file.Grid
+	p.grid, p.controls = file.Grid, slices.Clone(file.Controls)
 	p.notes = slices.DeleteFunc(file.Notes, func(n music.Note) bool { return n.Drum })
 	p.pedals = slices.DeleteFunc(file.Controls, func(e music.Event) bool {
 		return e.Kind != music.Control || e.Number != music.Sustain
@@ -184,10 +191,14 @@ func newSampler(pieces []*piece) *sampler {
 	return s
 }
 
+func (s *sampler) piece(rng *rand.Rand) *piece {
+	i, _ := slices.BinarySearch(s.cumulative, rng.Float64()*s.cumulative[len(s.cumulative)-1])
+	return s.pieces[i]
+}
+
 // excerpt returns about so many onsets.
 func (s *sampler) excerpt(rng *rand.Rand, onsets int) *piece {
-	i, _ := slices.BinarySearch(s.cumulative, rng.Float64()*s.cumulative[len(s.cumulative)-1])
-	p := s.pieces[i]
+	p := s.piece(rng)
 	notes := onsets * len(p.notes) / p.onsets
 	return p.excerpt(max(rng.IntN(len(p.notes))-notes/2, 0), notes)
 }

@@ -16,7 +16,7 @@ var startDecoder = chord.DecoderSettings{
 	ChordPenalty: 0.3, BassPenalty: 0.4, ChordMargin: 0.7, BassMargin: 0.5, DebounceMargin: 2.8,
 	PenaltyDiscount: 0.8, MarginDiscount: 0.7, MinHeld: 0.35, MinHeldPlain: 0.01,
 	MinHeldMarked: 0.001, MinAgreement: 0.05, MaxArranged: 0.5,
-	MinGuess: 0.97, Intervals: true, OtherNames: true,
+	MinGuess: 0.97, Inversions: true, Intervals: true, OtherNames: true,
 }
 
 // A transcript is a sink that keeps a session's predictions.
@@ -30,10 +30,10 @@ func (t *transcript) Key(time float64, keys *chord.KeyProbabilities) {
 	t.keys.predict(time, 0, keys.Best(), true)
 }
 
-// transcribe runs a model over a piece's notes.
-func transcribe(model *chord.Model, rows chord.Rows, live bool) (*transcript, chord.Session) {
+// transcribe runs a model over a piece.
+func transcribe(model *chord.Model, medium features.Medium, rows chord.Rows, live bool) (*transcript, chord.Session) {
 	t := &transcript{}
-	session := model.NewSession(features.MIDI, live, t)
+	session := model.NewSession(medium, live, t)
 	session.Push(rows, rows[0].Times[rows[0].Len()-1], true)
 	return t, session
 }
@@ -59,14 +59,20 @@ func trialsOf(pieces []*piece) map[string][]trial {
 	return trials
 }
 
-// decoderScore is a mean over the sources of the three accuracies, less a cost for more names for each labelled chord
-// than a reader can follow. Rendered sources count for less.
-func decoderScore(model *chord.Model, trials map[string][]trial, live bool) float64 {
-	const nameCost, renderedShare = 0.04, 0.3
+// nameCost is the cost of more names for each labelled chord than a reader can follow.
+func (s *Score) nameCost(live bool) float64 {
+	const cost = 0.04
 	allowed := 1.1
 	if live {
 		allowed = 1.8
 	}
+	return cost * max(s.Changes.Mean()-allowed, 0)
+}
+
+// decoderScore is a mean over the sources of the three accuracies, less the cost of the names. Rendered sources count
+// for less.
+func decoderScore(model *chord.Model, trials map[string][]trial, live bool) float64 {
+	const renderedShare = 0.3
 	var sum, weights float64
 	for _, source := range slices.Sorted(maps.Keys(trials)) {
 		var s Score
@@ -75,7 +81,7 @@ func decoderScore(model *chord.Model, trials map[string][]trial, live bool) floa
 			if live {
 				rows = t.asLive
 			}
-			predicted, _ := transcribe(model, rows, live)
+			predicted, _ := transcribe(model, features.MIDI, rows, live)
 			s.merge(t.scoreChords(predicted.chords))
 		}
 		weight := 1.0
@@ -85,7 +91,7 @@ func decoderScore(model *chord.Model, trials map[string][]trial, live bool) floa
 		accuracy := (s.Root.Sum + s.MajorMinor.Sum + s.Quality.Sum) /
 			(s.Root.Weight + s.MajorMinor.Weight + s.Quality.Weight)
 		if !math.IsNaN(accuracy) {
-			sum, weights = sum+weight*(accuracy-nameCost*max(s.Changes.Mean()-allowed, 0)), weights+weight
+			sum, weights = sum+weight*(accuracy-s.nameCost(live)), weights+weight
 		}
 	}
 	return sum / weights
@@ -95,32 +101,38 @@ func decoderScore(model *chord.Model, trials map[string][]trial, live bool) floa
 // its settings stay.
 func fitDecoder(ctx context.Context, model *chord.Model, valid *split) {
 	d, trials := &model.Config.Decoder, trialsOf(valid.pieces)
-	for live, settings := range map[bool][]struct {
-		value      *float32
-		step, most float32
-	}{
-		false: {{&d.ChordPenalty, 0.1, 3}, {&d.PenaltyDiscount, 0.1, 1}},
-		true:  {{&d.ChordMargin, 0.2, 2.5}, {&d.MarginDiscount, 0.15, 0.7}},
-	} {
-		best := decoderScore(model, trials, live)
-		for _, s := range settings {
-			// climb steps one way for as long as the score rises, and reports whether it moved.
-			climb := func(step float32) (moved bool) {
-				for ctx.Err() == nil && *s.value+step > 0 && *s.value+step <= s.most {
-					before := *s.value
-					*s.value += step
-					score := decoderScore(model, trials, live)
-					if !(score > best) {
-						*s.value = before
-						break
-					}
-					best, moved = score, true
+	ascend(ctx, func() float64 { return decoderScore(model, trials, false) },
+		setting{&d.ChordPenalty, 0.1, 3}, setting{&d.PenaltyDiscount, 0.1, 1})
+	ascend(ctx, func() float64 { return decoderScore(model, trials, true) },
+		setting{&d.ChordMargin, 0.2, 2.5}, setting{&d.MarginDiscount, 0.15, 0.7})
+}
+
+// A setting is a positive number to fit.
+type setting struct {
+	value      *float32
+	step, most float32
+}
+
+// ascend moves each setting in turn for as long as the score rises.
+func ascend(ctx context.Context, score func() float64, settings ...setting) {
+	best := score()
+	for _, s := range settings {
+		// climb steps one way, and reports whether it moved.
+		climb := func(step float32) (moved bool) {
+			for ctx.Err() == nil && *s.value+step > 0 && *s.value+step <= s.most {
+				before := *s.value
+				*s.value += step
+				next := score()
+				if !(next > best) {
+					*s.value = before
+					break
 				}
-				return moved
+				best, moved = next, true
 			}
-			if !climb(s.step) {
-				climb(-s.step)
-			}
+			return moved
+		}
+		if !climb(s.step) {
+			climb(-s.step)
 		}
 	}
 }

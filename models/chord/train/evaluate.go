@@ -73,6 +73,43 @@ func (e *Evaluation) AddStrums(ctx context.Context, split string) error {
 	return nil
 }
 
+// SingleChords scores lone chords of half a second to two on pianos and guitars, which the name of a split seeds. Each is a
+// clip of its own, and counts if the clip's summary has its root and third. It needs a Synth.
+func (e *Evaluation) SingleChords(ctx context.Context, split string) (*metrics.Table, error) {
+	const chordsEach = 100
+	table, rng := metrics.NewTable("single chords", "clips", "root and third %", "no chord %"), seededBy(split)
+	for _, instrument := range []struct {
+		name    string
+		program uint8
+	}{{"piano", 0}, {"electric piano", 4}, {"nylon guitar", 24}, {"steel guitar", 25}, {"electric guitar", 27}} {
+		p := singleChords(chordsEach, 0.5, 2, instrument.program >= 24, rng)
+		events := music.Events(p.notes, []music.Event{{Kind: music.Program, Number: instrument.program}})
+		samples, err := e.Synth.Render(ctx, events)
+		if err != nil {
+			return nil, err
+		}
+		var right, unnamed metrics.Mean
+		for _, c := range p.chords {
+			sound := samples[int(c.start*music.SampleRate):int(c.end*music.SampleRate)]
+			report, err := e.Engine.Classify(ctx, engine.Samples(sound), engine.Options{})
+			if err != nil {
+				return nil, err
+			}
+			got, err := music.ParseChord(report.Summary[0].Label)
+			right.Count(err == nil && sameTriad(got, c.value), 1)
+			unnamed.Count(err != nil, 1)
+		}
+		table.Add(instrument.name, chordsEach, metrics.Percent(right.Mean()), metrics.Percent(unnamed.Mean()))
+	}
+	return table, nil
+}
+
+// sameTriad reports whether two chords have the same root and third. Two names for the same notes, such as C6 and
+// Am7/C, count as the same.
+func sameTriad(a, b music.Chord) bool {
+	return a.Root == b.Root && a.Quality.Third() == b.Quality.Third() || a.Classes() == b.Classes()
+}
+
 func (e *Evaluation) read(ctx context.Context, item *dataset.Item) (engine.Piece, error) {
 	if !item.IsMIDI() {
 		samples, err := item.Samples()
@@ -117,17 +154,20 @@ func (e *Evaluation) add(s pieceScore) {
 // Table has two rows for each source.
 func (e *Evaluation) Table() *metrics.Table {
 	table := metrics.NewTable("source", "heard", "pieces", "root %", "maj-min %", "quality %", "names/chord",
-		"local key %", "main key", "sure %")
+		"local key %", "main key", "sure %", "bass %", "false %", "false in")
 	for _, source := range slices.Sorted(maps.Keys(e.Sources)) {
 		r := e.Sources[source]
 		add := func(mode string, s Score) {
 			table.Add(source, mode, r.Pieces, metrics.Percent(s.Root.Mean()), metrics.Percent(s.MajorMinor.Mean()),
 				metrics.Percent(s.Quality.Mean()), metrics.Fixed(s.Changes.Mean(), 2),
-				metrics.Percent(s.LocalKey.Mean()), fmt.Sprintf("%.0f/%.0f", s.MainKey.Sum, s.MainKey.Weight),
-				metrics.Percent(s.KeyConfidence.Mean()))
+				metrics.Percent(s.LocalKey.Mean()), count(s.MainKey),
+				metrics.Percent(s.KeyConfidence.Mean()), metrics.Percent(s.Bass.Mean()),
+				metrics.Percent(s.FalseChords.Mean()), count(s.FalsePieces))
 		}
 		add("file", r.File)
 		add("live", r.Live)
 	}
 	return table
 }
+
+func count(m metrics.Mean) string { return fmt.Sprintf("%.0f/%.0f", m.Sum, m.Weight) }

@@ -15,9 +15,9 @@ import (
 // An example is an excerpt as a network's input, with targets and a weight for each step.
 type example struct {
 	inputs.Sequence
-	medium               features.Medium
 	chords, basses, keys []int
-	changes, textures    []int // of notes alone
+	changes, textures    []int
+	families             [][]int // for a step whose label gives only the triad, the classes that it may stand for
 	weights              []float32
 }
 
@@ -26,18 +26,34 @@ func (e *example) addTargets(chord, bass, key int, weight float64) {
 	e.weights = append(e.weights, float32(weight))
 }
 
-// targetsAt returns the classes of the labels at a time of the augmented piece. A missing label gives [nn.Ignore].
-func (p *piece) targetsAt(time float64, v *network.Vocabulary) (chord, bass, key int) {
+// addChange adds the target for a change of chord at the last step.
+func (e *example) addChange() {
+	change := nn.Ignore
+	if t := len(e.chords) - 1; t > 0 && e.chords[t] != nn.Ignore && e.chords[t-1] != nn.Ignore {
+		change = 0
+		if e.chords[t] != e.chords[t-1] {
+			change = 1
+		}
+	}
+	e.changes = append(e.changes, change)
+}
+
+// targets returns the classes of the labels at a time, transposed. A missing label gives [nn.Ignore].
+func (l Labels) targets(time float64, semitones int, v *network.Vocabulary) (chord, bass, key int) {
 	chord, bass, key = nn.Ignore, nn.Ignore, nn.Ignore
-	time /= cmp.Or(p.stretch, 1)
-	if c, found := p.chords.at(time); found && v.Reduce(c.Quality) != music.NoChord {
-		c.Root, c.Quality = c.Root.Add(p.transposition), v.Reduce(c.Quality)
+	if c, found := l.chords.at(time); found && v.Reduce(c.Quality) != music.NoChord {
+		c.Root, c.Quality = c.Root.Add(semitones), v.Reduce(c.Quality)
 		chord, bass = v.ClassOf(c), int(c.BassClass())
 	}
-	if k, found := p.keys.at(time); found {
-		key = music.Key{Tonic: k.Tonic.Add(p.transposition), Minor: k.Minor}.Index()
+	if k, found := l.keys.at(time); found {
+		key = music.Key{Tonic: k.Tonic.Add(semitones), Minor: k.Minor}.Index()
 	}
 	return chord, bass, key
+}
+
+// targetsAt is targets at a time of the augmented piece.
+func (p *piece) targetsAt(time float64, v *network.Vocabulary) (chord, bass, key int) {
+	return p.targets(time/cmp.Or(p.stretch, 1), p.transposition, v)
 }
 
 // textureAt returns the target for the texture of a step. Music that does not say what it is counts as
@@ -65,7 +81,7 @@ func noteExample(p *piece, lookAhead bool, rng *rand.Rand) *example {
 		extractor.Add(change)
 	}
 	extractor.CloseStep()
-	e := &example{Sequence: extractor.Sequence, medium: features.MIDI}
+	e := &example{Sequence: extractor.Sequence}
 	mean := inputs.StepWeight((e.Last().Time - e.Steps[0].Time) / float64(len(e.Steps)))
 	for t, step := range e.Steps {
 		seconds := mean
@@ -75,52 +91,13 @@ func noteExample(p *piece, lookAhead bool, rng *rand.Rand) *example {
 		time := step.Time + augment.Uniform(rng, 0.1, 0.9)*seconds
 		chord, bass, key := p.targetsAt(time, noteVocabulary)
 		e.addTargets(chord, bass, key, min(seconds/mean, 5))
+		e.addChange()
 
-		change, texture := nn.Ignore, p.textureAt(time, step)
-		if t > 0 && chord != nn.Ignore && e.chords[t-1] != nn.Ignore {
-			change = 0
-			if chord != e.chords[t-1] {
-				change = 1
-			}
-		}
+		texture := p.textureAt(time, step)
 		if _, known := p.textures.at(time / cmp.Or(p.stretch, 1)); t == 0 && !known {
 			texture = nn.Ignore // a first chord is taken as it stands
 		}
-		e.changes, e.textures = append(e.changes, change), append(e.textures, texture)
-	}
-	return e
-}
-
-// These shares of the audio examples are synthetic strums and drones. The rest are excerpts of audioOnsets onsets.
-const strumShare, droneShare, audioOnsets = 0.2, 0.1, 80
-
-// audioExample draws a piece and simulates a recording of it. Steps with no harmony get uniformly random targets
-// (outlier exposure), so that the network's probabilities are flat there and fall under the rejection threshold.
-func audioExample(pieces *sampler, lookAhead bool, rng *rand.Rand) *example {
-	p, draw := pieces.excerpt(rng, audioOnsets), rng.Float64()
-	drone := draw < droneShare
-	switch {
-	case drone:
-		p = randomDrone(rng)
-	case draw < droneShare+strumShare:
-		p = randomStrums(rng)
-	default:
-		p.augment(rng)
-	}
-	s, extractor := simulate(p, rng), inputs.NewAudioExtractor(lookAhead)
-	for t := range s.spectra.Rows {
-		extractor.AddStep(s.timeOf(t), s.spectra.Row(t))
-	}
-	e := &example{Sequence: extractor.Sequence, medium: features.Audio}
-	for t, step := range e.Steps {
-		if !drone && s.playing(s.timeOf(t)) {
-			chord, _, key := p.targetsAt(step.Time+inputs.AudioStepSeconds/2, audioVocabulary)
-			e.addTargets(chord, nn.Ignore, key, 1)
-			continue
-		}
-		root, quality := music.PitchClass(rng.IntN(12)), pick(rng, audioVocabulary.Qualities...)
-		chord := audioVocabulary.ClassOf(music.Chord{Root: root, Quality: quality})
-		e.addTargets(chord, nn.Ignore, rng.IntN(music.KeyCount), 0.5)
+		e.textures = append(e.textures, texture)
 	}
 	return e
 }

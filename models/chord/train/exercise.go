@@ -100,10 +100,10 @@ func brokenChords(rng *rand.Rand, count int) *piece {
 // only two notes.
 func blockChords(rng *rand.Rand, count int) *piece {
 	p := &piece{}
-	every, held := logUniform(rng, 0.15, 4), augment.Uniform(rng, 0.2, 1.02)
+	every, held := augment.LogUniform(rng, 0.15, 4), augment.Uniform(rng, 0.2, 1.02)
 	apart := min(pick(rng, 0, 0.01), every*held/6)
 	if rng.IntN(3) == 0 {
-		apart, held = logUniform(rng, 0.03, 0.3), augment.Uniform(rng, 0.8, 1)
+		apart, held = augment.LogUniform(rng, 0.03, 0.3), augment.Uniform(rng, 0.8, 1)
 		every = max(every, 9*apart)
 	}
 	pairRate := pick(rng, 0, 0, 0, 0.1, 0.8)
@@ -172,7 +172,7 @@ func randomTensions(rng *rand.Rand, quality music.Quality) music.ClassSet {
 // struck again. The root stays.
 func lineCliches(rng *rand.Rand) *piece {
 	p := &piece{}
-	time, length := 1.0, logUniform(rng, 0.6, 3.5)
+	time, length := 1.0, augment.LogUniform(rng, 0.6, 3.5)
 	held, strikes, withRoot := rng.IntN(2) == 0, pick(rng, 1, 1, 2, 4), rng.IntN(2) == 0
 	for range 1 + rng.IntN(3) {
 		root := music.PitchClass(rng.IntN(12))
@@ -211,7 +211,7 @@ func lineCliches(rng *rand.Rand) *piece {
 // randomTune plays a bar or two of a melody alone, with no labels.
 func randomTune(rng *rand.Rand) *piece {
 	p, scale := &piece{}, music.Key{Tonic: music.PitchClass(rng.IntN(12))}.Scale().Classes()
-	pitch, pace, direction := music.Pitch(55+rng.IntN(20)), logUniform(rng, 0.12, 0.6), pick(rng, -1, 1)
+	pitch, pace, direction := music.Pitch(55+rng.IntN(20)), augment.LogUniform(rng, 0.12, 0.6), pick(rng, -1, 1)
 	for i := range 4 + rng.IntN(8) {
 		pitch = stepIn(scale, pitch, pick(rng, direction, direction, -direction))
 		p.addNote(1+float64(i)*pace, 1+(float64(i)+0.9)*pace, pitch, 80)

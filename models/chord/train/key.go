@@ -5,7 +5,9 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
+	"github.com/tutti-midi/tutti/models/augment"
 	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 	"github.com/tutti-midi/tutti/models/chord/internal/network"
@@ -66,7 +68,7 @@ func (s *split) drawProgression(rng *rand.Rand) (p inputs.Progression, key int) 
 		chords = chords[rng.IntN(len(chords)):]
 	}
 	if len(chords) > 0 && rng.IntN(2) == 0 {
-		chords = chords[:min(len(chords), int(logUniform(rng, 2, 120)))]
+		chords = chords[:min(len(chords), int(augment.LogUniform(rng, 2, 120)))]
 	}
 	var keys segments[music.Key]
 	simplify, errorRate := rng.IntN(20), pick(rng, 0, 0, 0.1)
@@ -144,7 +146,7 @@ type keyExample struct {
 func keyExamples(ctx context.Context, model *chord.Model, data *split) (examples []keyExample) {
 	for _, p := range data.pieces {
 		if key, found := p.keys.longest(); found && ctx.Err() == nil {
-			_, session := transcribe(model, p.rows(true), false)
+			_, session := transcribe(model, features.MIDI, p.rows(true), false)
 			examples = append(examples, keyExample{session.KeyStatistics(), key.Index()})
 		}
 	}
@@ -156,7 +158,7 @@ func fitKey(ctx context.Context, model *chord.Model, train, valid *split) {
 	c := &model.Config.Key
 	c.Temperature, c.LocalFinder = 1, 0
 	fitKeyWeights(c, keyExamples(ctx, model, train))
-	fitKeyMembers(c, keyExamples(ctx, model, valid))
+	fitKeyMembers(c, c.Members[:], keyExamples(ctx, model, valid))
 	c.LocalFinder, c.LocalSeconds = localFinder, localSeconds
 }
 
@@ -191,7 +193,7 @@ func fitKeyWeights(c *chord.KeyClassifier, examples []keyExample) {
 
 // fitKeyMembers weights the ensemble's members for the least cross-entropy, which also calibrates it (stacking). A
 // Gaussian prior keeps a few pieces that are all right from asking for certainty.
-func fitKeyMembers(c *chord.KeyClassifier, examples []keyExample) {
+func fitKeyMembers(c *chord.KeyClassifier, members []float32, examples []keyExample) {
 	const epochs, rate, priorMean, priorPrecision = 1000, 0.2, 0.4, 20
 	logits := make([]chord.KeyLogits, len(examples))
 	for i := range examples {
@@ -199,17 +201,17 @@ func fitKeyMembers(c *chord.KeyClassifier, examples []keyExample) {
 	}
 	step := rate / float32(len(examples)+priorPrecision)
 	for range epochs {
-		before := c.Members
+		before := [len(c.Members)]float32(members)
 		for i, e := range examples {
 			grad := logits[i].Sum(before)
 			nn.Softmax(grad[:], grad[:], 1)
 			grad[e.target]--
 			for member := range before {
-				c.Members[member] -= step * kernel.Dot(grad[:], logits[i][member][:])
+				members[member] -= step * kernel.Dot(grad[:], logits[i][member][:])
 			}
 		}
 		for member, weight := range before {
-			c.Members[member] = max(c.Members[member]-step*priorPrecision*(weight-priorMean), 0)
+			members[member] = max(members[member]-step*priorPrecision*(weight-priorMean), 0)
 		}
 	}
 }

@@ -48,6 +48,16 @@ func (l segments[T]) then(time float64, next segments[T], shift float64) (joined
 	return joined
 }
 
+// between returns the segments between two times, moved to start at 0.
+func (l segments[T]) between(from, to float64) (kept segments[T]) {
+	for _, s := range l {
+		if s.end > from && s.start < to {
+			kept = append(kept, segment[T]{max(s.start, from) - from, min(s.end, to) - from, s.value})
+		}
+	}
+	return kept
+}
+
 // snap moves each boundary back to an onset just before it. Chords that were labelled by ear lag behind their notes by
 // about 50 ms, which would give the first step of each the label of the last.
 func (l segments[T]) snap(onsets []float64) {
@@ -77,6 +87,11 @@ func (l segments[T]) longest() (value T, found bool) {
 type Labels struct {
 	chords segments[music.Chord]
 	keys   segments[music.Key]
+	rests  segments[bool] // the time that is labelled N, for no chord
+}
+
+func (l Labels) between(from, to float64) Labels {
+	return Labels{l.chords.between(from, to), l.keys.between(from, to), l.rests.between(from, to)}
 }
 
 // labelled returns the items that have chord labels.
@@ -90,54 +105,60 @@ func labelled(items []*dataset.Item) ([]*dataset.Item, error) {
 
 // ReadLabels reads an item's labels. Those of the key may be missing.
 func ReadLabels(item *dataset.Item) (l Labels, err error) {
-	if l.chords, err = readLab(item, chordsSuffix, music.ParseChord); err != nil {
+	if l.chords, l.rests, err = readLab(item, chordsSuffix, music.ParseChord); err != nil {
 		return l, err
 	}
-	if l.keys, err = readLab(item, keysSuffix, music.ParseKey); errors.Is(err, fs.ErrNotExist) {
+	if l.keys, _, err = readLab(item, keysSuffix, music.ParseKey); errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
 	return l, err
 }
 
-func readLab[T comparable](item *dataset.Item, suffix string, parse func(string) (T, error)) (segments[T], error) {
+func readLab[T comparable](
+	item *dataset.Item, suffix string, parse func(string) (T, error),
+) (segments[T], segments[bool], error) {
 	text, err := item.Side(suffix)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	parsed, err := parseLab(string(text), parse)
+	parsed, rests, err := parseLab(string(text), parse)
 	if err != nil {
-		return nil, fmt.Errorf("its %s: %w", suffix, err)
+		return nil, nil, fmt.Errorf("its %s: %w", suffix, err)
 	}
-	return parsed, nil
+	return parsed, rests, nil
 }
 
-// parseLab reads lines of start, end and label. It leaves out N (no chord) and X (unknown).
-func parseLab[T comparable](text string, parse func(string) (T, error)) (segments[T], error) {
-	var parsed segments[T]
+// parseLab reads lines of start, end and label. It returns the time of N (no chord) apart, and leaves out X (unknown).
+func parseLab[T comparable](
+	text string, parse func(string) (T, error),
+) (parsed segments[T], rests segments[bool], err error) {
 	for i, line := range strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n") {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}
 		if len(fields) != 3 {
-			return nil, fmt.Errorf("line %d is not of the form: start end label", i+1)
+			return nil, nil, fmt.Errorf("line %d is not of the form: start end label", i+1)
 		}
 		start, startErr := strconv.ParseFloat(fields[0], 64)
 		end, endErr := strconv.ParseFloat(fields[1], 64)
 		if startErr != nil || endErr != nil || !(start >= 0 && end >= start) || math.IsInf(end, 0) {
-			return nil, fmt.Errorf("line %d does not begin with a start and an end in seconds", i+1)
+			return nil, nil, fmt.Errorf("line %d does not begin with a start and an end in seconds", i+1)
 		}
 		if len(parsed) > 0 && (start < parsed[len(parsed)-1].start || end < parsed[len(parsed)-1].end) {
-			return nil, fmt.Errorf("line %d is out of time order", i+1)
+			return nil, nil, fmt.Errorf("line %d is out of time order", i+1)
+		}
+		if strings.EqualFold(fields[2], "N") {
+			rests = append(rests, segment[bool]{start, end, true})
 		}
 		if strings.EqualFold(fields[2], "N") || strings.EqualFold(fields[2], "X") {
 			continue
 		}
 		value, err := parse(fields[2])
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", i+1, err)
+			return nil, nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
 		parsed = append(parsed, segment[T]{start, end, value})
 	}
-	return parsed, nil
+	return parsed, rests, nil
 }

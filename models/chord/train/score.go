@@ -16,6 +16,9 @@ type Score struct {
 	Root          metrics.Mean // mir_eval's root
 	MajorMinor    metrics.Mean // mir_eval's majmin
 	Quality       metrics.Mean // mir_eval's tetrads
+	Bass          metrics.Mean // the right root and the right bass
+	FalseChords   metrics.Mean // the share of the time labelled N that has a chord
+	FalsePieces   metrics.Mean // of the pieces with such time, the share with half a second or more of it
 	Changes       metrics.Mean // predicted chords for each labelled one
 	LocalKey      metrics.Mean // the share of time in exactly the right key
 	MainKey       metrics.Mean // the share of pieces with exactly the right main key
@@ -26,6 +29,9 @@ func (s *Score) merge(other Score) {
 	s.Root.Merge(other.Root)
 	s.MajorMinor.Merge(other.MajorMinor)
 	s.Quality.Merge(other.Quality)
+	s.Bass.Merge(other.Bass)
+	s.FalseChords.Merge(other.FalseChords)
+	s.FalsePieces.Merge(other.FalsePieces)
 	s.Changes.Merge(other.Changes)
 	s.LocalKey.Merge(other.LocalKey)
 	s.MainKey.Merge(other.MainKey)
@@ -57,11 +63,20 @@ func (l Labels) scoreKeys(keys segments[music.Key]) (right metrics.Mean) {
 }
 
 func (l Labels) scoreChords(chords segments[music.Chord]) (s Score) {
-	s.Changes = metrics.Mean{Sum: float64(len(chords)), Weight: float64(len(l.chords))}
+	if len(l.chords) > 0 {
+		s.Changes = metrics.Mean{Sum: float64(len(chords)), Weight: float64(len(l.chords))}
+	}
+	align(l.rests, chords, func(_ bool, predicted music.Chord, found bool, seconds float64) {
+		s.FalseChords.Count(found && predicted.Quality != music.NoChord, seconds)
+	})
+	if len(l.rests) > 0 {
+		s.FalsePieces.Count(s.FalseChords.Sum >= 0.5, 1)
+	}
 	align(l.chords, chords, func(label, predicted music.Chord, found bool, seconds float64) {
 		root := found && predicted.Quality != music.NoChord && predicted.Root == label.Root
 		want, got := tetrad(label), tetrad(predicted)
 		s.Root.Count(root, seconds)
+		s.Bass.Count(root && predicted.Bass == label.Bass, seconds)
 		s.Quality.Count(root && got == want, seconds)
 		const upToFifth music.ClassSet = 1<<8 - 1
 		if triad := want & upToFifth; triad == music.Major.Intervals() || triad == music.Minor.Intervals() {
@@ -114,7 +129,9 @@ func (l *segments[T]) predict(start, end float64, value T, found bool) {
 }
 
 // align cuts the labels where the predictions change, and visits each part. Found is false where there is none.
-func align[T comparable](labels, predictions segments[T], visit func(label, predicted T, found bool, seconds float64)) {
+func align[L, T comparable](
+	labels segments[L], predictions segments[T], visit func(label L, predicted T, found bool, seconds float64),
+) {
 	for _, label := range labels {
 		for len(predictions) > 0 && predictions[0].end <= label.start {
 			predictions = predictions[1:]

@@ -16,8 +16,8 @@ import (
 func TestScore(t *testing.T) {
 	const chords = "\ufeff0 1 N\r\n1 3 C:maj\r\n\r\n3\t5\tA:min7/b3\n5 6 X\n6 8 G:sus4\n8 10 F:maj"
 	var labels Labels
-	labels.chords, _ = parseLab(chords, music.ParseChord)
-	labels.keys, _ = parseLab("0 3 G:maj\n3 7 C:maj\n7 9 G:maj", music.ParseKey)
+	labels.chords, labels.rests, _ = parseLab(chords, music.ParseChord)
+	labels.keys, _, _ = parseLab("0 3 G:maj\n3 7 C:maj\n7 9 G:maj", music.ParseKey)
 	predict := func(output string, time, end float64, label string) engine.Prediction {
 		return engine.Prediction{Prediction: sdk.Prediction{Output: output, Time: time, End: end, Label: label}}
 	}
@@ -64,7 +64,9 @@ func TestScoresEqualMirEval(t *testing.T) {
 			t.Fatal(err)
 		}
 		pieces++
-		labels := Labels{must(parseLab(piece.Chords, music.ParseChord)), must(parseLab(piece.Keys, music.ParseKey))}
+		var labels Labels
+		labels.chords, _, _ = parseLab(piece.Chords, music.ParseChord)
+		labels.keys, _, _ = parseLab(piece.Keys, music.ParseKey)
 		s := labels.Score(&engine.Report{
 			Timeline: append(timeline("chord", piece.PredictedChords), timeline("key", piece.PredictedKeys)...),
 			Summary:  []engine.Prediction{{Prediction: sdk.Prediction{Output: "key", Label: piece.PredictedMainKey}}},
@@ -91,7 +93,7 @@ func TestBadLabels(t *testing.T) {
 		"2 3 C\n0 1 G": "line 2 is out of time order",
 		"0 1 Q:maj":    "line 1: ",
 	} {
-		if _, err := parseLab(text, music.ParseChord); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := parseLab(text, music.ParseChord); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -100,7 +102,7 @@ func TestBadLabels(t *testing.T) {
 func FuzzLabels(f *testing.F) {
 	f.Add("0.0 1.5 Bb:min7/b3\n1.5 2 N\n2 4 C:maj\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		parsed, _ := parseLab(text, music.ParseChord)
+		parsed, _, _ := parseLab(text, music.ParseChord)
 		for _, label := range parsed {
 			if _, found := parsed.at(label.start); !found && label.end > label.start {
 				t.Errorf("%v cannot be found", label)

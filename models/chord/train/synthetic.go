@@ -43,48 +43,14 @@ func (p *piece) strum(chord music.Chord, pitches []music.Pitch, pattern string, 
 	}
 }
 
-// randomStrums generates eight bars of strumming on four or six strings.
-func randomStrums(rng *rand.Rand) *piece {
-	p := &piece{}
-	lowest, count := 55+rng.IntN(12), 4
-	if rng.IntN(3) == 0 {
-		lowest, count = 40+rng.IntN(8), 6
-	}
-	pattern, eighth := strumPatterns[rng.IntN(len(strumPatterns))], augment.Uniform(rng, 0.15, 0.35)
-	for range 8 {
-		chord, _ := randomChord(rng)
-		// Each note lies in the lowest octave, and some are doubled there or above.
-		var pitches []music.Pitch
-		notes := chord.Notes()
-		for i := range count {
-			class, octave := notes[rng.IntN(len(notes))], rng.IntN(count/2)
-			if i < len(notes) {
-				class, octave = notes[i], min(i, rng.IntN(count/3+1), rng.IntN(count/3+1))
-			}
-			pitches = append(pitches, music.Pitch(lowest+class.Above(music.Pitch(lowest).Class())+12*octave))
-		}
-		p.strum(chord, pitches, pattern, eighth, rng)
-	}
-	return p
-}
-
-// randomDrone generates a piece with no harmony: one note, held or repeated, and often too soft to rise over the noise.
-func randomDrone(rng *rand.Rand) *piece {
-	p := &piece{}
-	pitch, velocity, length := music.Pitch(28+rng.IntN(60)), int(logUniform(rng, 1, 100)), logUniform(rng, 0.2, 12)
-	if rng.IntN(2) == 0 {
-		velocity = 1
-	}
-	for time := 1.0; time < 12; time += length {
-		p.addNote(time, time+length, pitch, velocity)
-	}
-	return p
+func seededBy(name string) *rand.Rand {
+	return rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(name))), 1))
 }
 
 // ukuleleStrums returns a test piece for each strumming pattern. It has a bar of the major, minor and dominant seventh
 // chords of every root, in their easiest fingerings. The seed sets their order and tempo.
 func ukuleleStrums(seed string) (pieces []*piece) {
-	rng := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(seed))), 1))
+	rng := seededBy(seed)
 	qualities := [...]music.Quality{music.Major, music.Minor, music.Dominant7}
 	for _, pattern := range strumPatterns {
 		p, eighth := &piece{}, augment.Uniform(rng, 0.22, 0.35)

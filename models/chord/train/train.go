@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/models/augment"
 	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/models/chord/internal/inputs"
 	"github.com/tutti-midi/tutti/models/chord/internal/network"
 	"github.com/tutti-midi/tutti/models/dataset"
-	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -21,26 +21,22 @@ import (
 
 const (
 	excerptOnsets       = 160
-	shards              = 4    // each has two long and two short examples of notes, and half of them one of sound
+	shards              = 4    // each has two long and two short examples of notes
 	exerciseShare       = 0.18 // of the long examples, those that are made up
 	longBars, shortBars = 28, 3
 	validExcerpts       = 200
 	// startShare of a fine-tuned weight is its value at the start. Such weight averaging keeps what the model knew.
 	startShare = 0.3
-
-	// The weights of the losses. The chord's is 1.
-	bassLossWeight, keyLossWeight, changeLossWeight, textureLossWeight = 0.3, 0.6, 0.5, 0.5
 )
 
 var (
-	audioShape = network.Shape{Width: 32, Reverse: []bool{false, true, false}}
-	noteShape  = network.Shape{
+	noteShape = network.Shape{
 		Width: 32, Reverse: []bool{false, true, false, false}, StepHeads: true,
 		Chroma: inputs.ChromaWidth, Global: inputs.GlobalWidth,
 		Qualities: strings.Fields(
 			"maj min dim aug sus4 sus2 7 min7 maj7 hdim7 dim7 minmaj7 sus4(b7) aug(b7) maj6 min6 5"),
 	}
-	audioVocabulary, noteVocabulary = audioShape.Vocabulary(), noteShape.Vocabulary()
+	noteVocabulary = noteShape.Vocabulary()
 )
 
 // ErrOtherShape is the error for a model that training cannot start from.
@@ -50,6 +46,7 @@ var ErrOtherShape = errors.New("the model to start from has another shape")
 type Data struct {
 	Sets         []*dataset.Set
 	Progressions []Progression // for the exercises and the key; there may be none
+	Triads       Triads        // for sound; likewise
 }
 
 // Settings are the options of [Train].
@@ -57,11 +54,12 @@ type Settings struct {
 	Steps      int
 	Seed       uint64
 	Checkpoint string
-	// From, if set, is a model to fine-tune. Its network for sound is carried over as it is.
+	// From, if set, is a model to fine-tune.
 	From *chord.Model
 }
 
-// Train fits a model to the train splits, chooses and calibrates it on valid, and returns its weights file.
+// Train fits the network for notes and the key's classifiers to the train splits, chooses and calibrates them on valid,
+// and returns a weights file. The network for sound is that of the model to fine-tune, or else the bundled one.
 func Train(ctx context.Context, m monitor.Monitor, data Data, settings Settings) ([]byte, error) {
 	train, err := readSplit(ctx, m, data, dataset.Train)
 	if err != nil {
@@ -71,7 +69,7 @@ func Train(ctx context.Context, m monitor.Monitor, data Data, settings Settings)
 	if err != nil {
 		return nil, err
 	}
-	params, config, err := trainNetworks(ctx, m, train, valid, settings)
+	params, config, err := trainNetwork(ctx, m, train, valid, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +116,7 @@ func (s *split) drawShort(rng *rand.Rand) *piece {
 	p := randomExercise(rng, s.progressions, shortBars)
 	if rng.IntN(4) == 0 {
 		before := pick(rng, s.excerpt(rng, 12), randomExercise(rng, s.progressions, shortBars), randomTune(rng))
-		before.add(p, logUniform(rng, 0.3, 4))
+		before.add(p, augment.LogUniform(rng, 0.3, 4))
 		p = before
 		p.fromScore = false // so that it gets no pedal
 	}
@@ -126,17 +124,27 @@ func (s *split) drawShort(rng *rand.Rand) *piece {
 	return p
 }
 
-func trainNetworks(
+// examples returns a long example of notes and a short one.
+func (s *split) examples(lookAhead bool, rng *rand.Rand) []*example {
+	return []*example{noteExample(s.draw(rng), lookAhead, rng), noteExample(s.drawShort(rng), lookAhead, rng)}
+}
+
+func trainNetwork(
 	ctx context.Context, m monitor.Monitor, train, valid *split, s Settings,
 ) (*nn.Params, chord.Config, error) {
-	config := chord.DefaultConfig()
-	config.Shape, config.Notes = audioShape, &noteShape
-	config.Decoder, config.Key.FinderWidth = startDecoder, finderWidth
-	params, withAudio := nn.NewParams(s.Seed), s.From == nil
-	networks := newObjective(params, withAudio).networks
-	for _, n := range networks {
-		n.Initialise()
+	base := s.From
+	if base == nil {
+		var err error
+		if base, err = chord.Load(""); err != nil {
+			return nil, chord.Config{}, err
+		}
 	}
+	config := base.Config
+	config.Notes, config.Decoder, config.Key = &noteShape, startDecoder, chord.DefaultConfig().Key
+	config.Key.FinderWidth, config.Key.AudioMembers = finderWidth, base.Config.Key.AudioMembers
+	params := nn.NewParams(s.Seed)
+	notes := newObjective(params, features.MIDI, noteShape).network
+	notes.Initialise()
 	peakRate := 0.01
 	if s.From != nil {
 		peakRate = 0.002
@@ -145,7 +153,7 @@ func trainNetworks(
 		if from.Width != noteShape.Width || !slices.Equal(from.Reverse, layers) {
 			return nil, config, ErrOtherShape
 		}
-		networks[features.MIDI].Transfer(s.From.Network(features.MIDI))
+		notes.Transfer(s.From.Network(features.MIDI))
 	}
 	var start [][]float32
 	for _, p := range params.All() {
@@ -155,8 +163,8 @@ func trainNetworks(
 		Name: "chord", Monitor: m, Steps: s.Steps, Shards: shards, Seed: s.Seed, Checkpoint: s.Checkpoint,
 		Schedule: nn.Schedule{Peak: peakRate, WarmUp: 0.03, Fall: 0.7}, WeightDecay: 0.02, Clip: 1,
 		Optimiser: nn.AdamW{Beta2: 0.99},
-		NewShard:  func(p *nn.Params) nn.Shard { return newObjective(p, withAudio).shard(train) },
-		Validate:  newObjective(params.Share(), withAudio).validation(valid),
+		NewShard:  func(p *nn.Params) nn.Shard { return newObjective(p, features.MIDI, noteShape).shard(train.examples) },
+		Validate:  newObjective(params.Share(), features.MIDI, noteShape).validation(valid.examples, validExcerpts),
 	}
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, config, err
@@ -166,83 +174,16 @@ func trainNetworks(
 			kernel.Affine(p.Value.Data, 1-startShare, p.Value.Data, 0)
 			kernel.AddScaled(p.Value.Data, startShare, start[i])
 		}
-		config.Shape = s.From.Config.Shape
-		network.New(params, string(features.Audio), config.Shape).Transfer(s.From.Network(features.Audio))
 	}
+	carryOver(params, base, func(name string) bool { return strings.HasPrefix(name, string(features.Audio)) })
 	return params, config, nil
 }
 
-// An objective is the multi-task loss of the network for notes, and of that for sound if it is trained alongside.
-type objective struct {
-	networks map[features.Medium]*network.Network
-	grad     network.Outputs
-}
-
-func newObjective(p *nn.Params, withAudio bool) *objective {
-	o := &objective{networks: map[features.Medium]*network.Network{}}
-	o.networks[features.MIDI] = network.New(p, string(features.MIDI), noteShape)
-	if withAudio {
-		o.networks[features.Audio] = network.New(p, string(features.Audio), audioShape)
-	}
-	return o
-}
-
-// loss returns an example's weighted cross-entropy, and leaves its gradient at the logits in grad.
-func (o *objective) loss(e *example) metrics.Mean {
-	n, sum := o.networks[e.medium], 0.0
-	out := n.Forward(&e.Sequence, n.NewState())
-	add := func(factor float32, grad *nn.Matrix, logits nn.Matrix, targets []int, weights []float32) {
-		sum += float64(factor) * nn.CrossEntropy{Weights: weights}.Loss(grad, logits, targets)
-		kernel.Affine(grad.Data, factor, grad.Data, 0)
-	}
-	add(1, &o.grad.Chords, out.Chords, e.chords, e.weights)
-	add(bassLossWeight, &o.grad.Bass, out.Bass, e.basses, e.weights)
-	add(keyLossWeight, &o.grad.Keys, out.Keys, e.keys, e.weights)
-	if e.medium == features.MIDI {
-		add(changeLossWeight, &o.grad.Changes, out.Changes, e.changes, nil)
-		add(textureLossWeight, &o.grad.Textures, out.Textures, e.textures, nil)
-	}
-	return metrics.Mean{Sum: sum, Weight: float64(kernel.Sum(e.weights))}
-}
-
-// backpropagate returns an example's loss, and adds to the parameters' gradients.
-func (o *objective) backpropagate(e *example) metrics.Mean {
-	loss := o.loss(e)
-	o.networks[e.medium].Backward(o.grad)
-	return loss
-}
-
-// shard trains on half of its examples with look-ahead, and on half without.
-func (o *objective) shard(data *split) nn.Shard {
-	return func(batch nn.Batch) (float64, float64) {
-		var total metrics.Mean
-		for i := range 2 {
-			total.Merge(o.backpropagate(noteExample(data.draw(batch.Rand), i%2 == 0, batch.Rand)))
-			total.Merge(o.backpropagate(noteExample(data.drawShort(batch.Rand), i%2 == 0, batch.Rand)))
+// carryOver copies those of a model's parameters whose names are wanted.
+func carryOver(to *nn.Params, from *chord.Model, wanted func(name string) bool) {
+	for _, p := range from.Params().All() {
+		if wanted(p.Name) {
+			copy(to.Add(p.Name, p.Value.Rows, p.Value.Cols, nil).Value.Data, p.Value.Data)
 		}
-		if o.networks[features.Audio] != nil && batch.Shard < shards/2 {
-			total.Merge(o.backpropagate(audioExample(data.sampler, batch.Shard%2 == 0, batch.Rand)))
-		}
-		return total.Sum, total.Weight
-	}
-}
-
-// validation returns a function that gives the mean loss on some fixed examples.
-func (o *objective) validation(data *split) func() float64 {
-	rng := rand.New(rand.NewPCG(1, 1))
-	var examples []*example
-	for i := range validExcerpts {
-		examples = append(examples, noteExample(data.draw(rng), i%2 == 0, rng))
-		examples = append(examples, noteExample(data.drawShort(rng), i%2 == 0, rng))
-		if i%5 == 0 && o.networks[features.Audio] != nil {
-			examples = append(examples, audioExample(data.sampler, i%2 == 0, rng))
-		}
-	}
-	return func() float64 {
-		var total metrics.Mean
-		for _, e := range examples {
-			total.Merge(o.loss(e))
-		}
-		return total.Mean()
 	}
 }

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 func must[T any](value T, err error) T {
@@ -22,13 +24,27 @@ func must[T any](value T, err error) T {
 func TestGradients(t *testing.T) {
 	for _, lookAhead := range []bool{false, true} {
 		rng, params := rand.New(rand.NewPCG(1, 2)), nn.NewParams(1)
-		o := newObjective(params, false)
+		o := newObjective(params, features.MIDI, noteShape)
 		p := brokenChords(rng, 4).excerpt(0, 6)
 		p.keys = segments[music.Key]{{0, 100, music.Key{Tonic: 2}}}
 		e := noteExample(p, lookAhead, rng)
 		if err := nn.CheckGradients(params, func() float64 { return o.backpropagate(e).Sum }); err != nil {
 			t.Errorf("look-ahead %v: %v", lookAhead, err)
 		}
+	}
+}
+
+func TestGradientsForSound(t *testing.T) {
+	rng, params := rand.New(rand.NewPCG(1, 2)), nn.NewParams(1)
+	o := newObjective(params, features.Audio, audioShape)
+	labels := Labels{
+		chords: segments[music.Chord]{{0.1, 1, music.Chord{Quality: music.Minor}}}, rests: segments[bool]{{0, 0.1, true}},
+	}
+	c := newClip(recordedClip, labels, render.Noise(music.SampleRate/3, rng))
+	c.triadsOnly = true
+	e := (&clipSet{}).example(c, true, rng)
+	if err := nn.CheckGradients(params, func() float64 { return o.backpropagate(e).Sum }); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -59,6 +75,7 @@ func TestProgressions(t *testing.T) {
 	want := Labels{
 		segments[music.Chord]{{0, 3, c}, {4, 7, e7}},
 		segments[music.Key]{{0, 3, music.Key{}}, {4, 7, music.Key{Tonic: 9, Minor: true}}},
+		nil,
 	}
 	if songs[0].split != "valid" || !reflect.DeepEqual(songs[0].labels, want) {
 		t.Errorf("got %+v", songs[0])

@@ -29,6 +29,14 @@ const (
 	globalBands // the sum over each band, from here on
 )
 
+// The spectra of a step, each with a value for every pitch of [features.Semitones].
+const (
+	spectrumLatest   = iota // the magnitudes of the step's second row
+	spectrumEarlier         // those of its first
+	spectrumWhitened        // those of both, against the mean of the pitches around them
+	SpectrumChannels        // their number
+)
+
 // Automatic gain control divides by a peak that decays over levelSeconds, down to minLevel (70 dB below full scale).
 const levelSeconds, minLevel = 1.5, 3e-4
 
@@ -41,26 +49,30 @@ type AudioExtractor struct {
 	rows            int
 	level           float32
 	magnitudes      [features.SemitoneCount]float32 // of the step before
+	earlier         [features.SemitoneCount]float32 // the amplitudes of the row before
 	chroma, profile [12]float32
 }
 
 // NewAudioExtractor returns an extractor for one piece.
 func NewAudioExtractor(lookAhead bool) *AudioExtractor {
-	return &AudioExtractor{Sequence: newSequence(lookAhead)}
+	e := &AudioExtractor{Sequence: newSequence(lookAhead)}
+	e.Spectra.Cols = SpectrumChannels * features.SemitoneCount
+	return e
 }
 
 // Add takes the next row of the semitone spectrum, and reports whether it makes a step.
 func (e *AudioExtractor) Add(time float64, amplitudes []float32) bool {
 	e.rows++
 	if e.rows%RowsPerStep != 0 {
+		copy(e.earlier[:], amplitudes)
 		return false
 	}
-	e.AddStep(time, amplitudes)
+	e.addStep(time, amplitudes)
 	return true
 }
 
-// AddStep makes a step of a spectrum. With look-ahead, the step is centred on the spectrum's window.
-func (e *AudioExtractor) AddStep(time float64, amplitudes []float32) {
+// addStep makes a step of a spectrum. With look-ahead, the step is centred on the spectrum's window.
+func (e *AudioExtractor) addStep(time float64, amplitudes []float32) {
 	if e.LookAhead {
 		time = max(time-features.SemitoneDelay-AudioStepSeconds/2, 0)
 	}
@@ -71,6 +83,7 @@ func (e *AudioExtractor) AddStep(time float64, amplitudes []float32) {
 	var magnitudes [features.SemitoneCount]float32 // after gain control and square-root compression
 	kernel.Affine(magnitudes[:], 1/e.level, amplitudes, 0)
 	kernel.Sqrt(magnitudes[:], magnitudes[:])
+	e.setSpectra(amplitudes)
 
 	var chroma [12]float32
 	for i, magnitude := range magnitudes {
@@ -99,4 +112,20 @@ func (e *AudioExtractor) AddStep(time float64, amplitudes []float32) {
 	for class, value := range chroma {
 		row[class*ChromaWidth+audioChroma], row[class*ChromaWidth+audioProfile] = value, 2*e.profile[class]/top-1
 	}
+}
+
+// setSpectra writes the last step's spectra, with the same gain control and compression.
+func (e *AudioExtractor) setSpectra(amplitudes []float32) {
+	const count, reach, floor = features.SemitoneCount, 6, 0.01
+	row := e.Spectra.Row(e.Spectra.Rows - 1)
+	latest, earlier := row[spectrumLatest*count:][:count], row[spectrumEarlier*count:][:count]
+	kernel.Affine(latest, 1/e.level, amplitudes, 0)
+	kernel.Affine(earlier, 1/max(e.level, kernel.Max(e.earlier[:])), e.earlier[:], 0)
+	var padded [count + 2*reach]float32
+	var envelope [count]float32
+	kernel.Add(padded[reach:][:count], latest, earlier)
+	kernel.AddBlock(envelope[:], 0, padded[:], 1, 2*reach+1, count)
+	kernel.Affine(envelope[:], 0.5, envelope[:], floor)
+	kernel.Div(row[spectrumWhitened*count:][:count], padded[reach:][:count], envelope[:])
+	kernel.Sqrt(row, row)
 }

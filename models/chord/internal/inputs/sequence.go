@@ -48,6 +48,7 @@ type Sequence struct {
 	Steps     []Step
 	Chroma    nn.Matrix // ChromaWidth features for each of the twelve pitch classes
 	Global    nn.Matrix // GlobalWidth features that belong to no pitch class
+	Spectra   nn.Matrix // of audio: SpectrumChannels spectra, one after another
 	dropped   int       // how many steps have left the front
 }
 
@@ -71,7 +72,7 @@ func (s *Sequence) lastRows() (chroma *[12 * ChromaWidth]float32, global *[Globa
 
 func (s *Sequence) appendStep(time float64) {
 	s.Steps = append(s.Steps, Step{Time: time})
-	for _, m := range [...]*nn.Matrix{&s.Chroma, &s.Global} {
+	for _, m := range [...]*nn.Matrix{&s.Chroma, &s.Global, &s.Spectra} {
 		m.Data, m.Rows = slices.Grow(m.Data, m.Cols)[:len(m.Data)+m.Cols], m.Rows+1
 		clear(m.Row(m.Rows - 1))
 	}
@@ -84,7 +85,7 @@ func (s *Sequence) appendStep(time float64) {
 func (s *Sequence) Drop(n int) {
 	s.dropped += n
 	s.Steps = s.Steps[:copy(s.Steps, s.Steps[n:])]
-	for _, m := range [...]*nn.Matrix{&s.Chroma, &s.Global} {
+	for _, m := range [...]*nn.Matrix{&s.Chroma, &s.Global, &s.Spectra} {
 		m.Data, m.Rows = m.Data[:copy(m.Data, m.Data[n*m.Cols:])], m.Rows-n
 	}
 }

@@ -24,6 +24,9 @@ type Shape struct {
 	// How many of the features it reads, for each pitch class and for the step. Without them, it reads the fewest.
 	Chroma int `json:"chroma,omitempty"`
 	Global int `json:"global,omitempty"`
+
+	HarmonicUnits int  `json:"harmonic_units,omitempty"` // of a layer that reads the spectra of audio, if it has one
+	NoChordHead   bool `json:"no_chord_head,omitempty"`  // no chord is one of its classes
 }
 
 func (s Shape) inputs() (chroma, global int) {
@@ -39,7 +42,7 @@ func (s Shape) Valid() bool {
 // Vocabulary returns the chords that a network of this shape can name.
 func (s Shape) Vocabulary() *Vocabulary {
 	if len(s.Qualities) == 0 {
-		return newVocabulary(BasicQualities, s.StepHeads)
+		return newVocabulary(BasicQualities, s)
 	}
 	qualities := make([]music.Quality, len(s.Qualities))
 	for i, label := range s.Qualities {
@@ -47,7 +50,7 @@ func (s Shape) Vocabulary() *Vocabulary {
 			qualities[i] = chord.Quality
 		}
 	}
-	return newVocabulary(qualities, s.StepHeads)
+	return newVocabulary(qualities, s)
 }
 
 // A Network predicts the chord, the bass and the key at each time step. One set of weights serves files and live
@@ -55,11 +58,12 @@ func (s Shape) Vocabulary() *Vocabulary {
 // of the last one's [Outputs].
 type Network struct {
 	*Vocabulary
-	stepHeads   bool
-	embedChroma circularConv
-	embedGlobal *nn.Dense
-	layers      []*recurrent
-	head        *nn.Dense
+	stepHeads, noChordHead bool
+	harmonic               *harmonicLayer // or nil
+	embedChroma            circularConv
+	embedGlobal            *nn.Dense
+	layers                 []*recurrent
+	head                   *nn.Dense
 
 	lookAhead                 bool // of the last Forward
 	global, embedded, dGlobal nn.Matrix
@@ -74,9 +78,13 @@ func New(p *nn.Params, prefix string, s Shape) *Network {
 	n := &Network{
 		Vocabulary:  v,
 		stepHeads:   s.StepHeads,
+		noChordHead: s.NoChordHead,
 		embedChroma: circularConv{w: p.Add(prefix+".embed", 12*chroma, s.Width, nn.FanIn(4))},
 		embedGlobal: nn.NewDense(p, prefix+".bias", global, s.Width, nn.Linear),
 		head:        nn.NewDense(p, prefix+".head", s.Width, v.headWidth, nn.Linear),
+	}
+	if s.HarmonicUnits > 0 {
+		n.harmonic = newHarmonicLayer(p, prefix+".harmonic", s.HarmonicUnits, s.Width)
 	}
 	for i, reverse := range s.Reverse {
 		n.layers = append(n.layers, newRecurrent(p, prefix+".memory"+strconv.Itoa(i), s.Width, global, reverse))
@@ -162,6 +170,9 @@ func (n *Network) embed(s *inputs.Sequence, steps int) (x, global nn.Matrix) {
 	n.global.Columns(s.Global.Slice(0, steps), 0, n.embedGlobal.W.Value.Rows)
 	broadcast(&n.embedded, n.embedGlobal.Forward(n.global))
 	n.embedChroma.addTo(n.embedded, s.Chroma.Slice(0, steps).Reshape(12*steps, inputs.ChromaWidth))
+	if n.harmonic != nil {
+		n.harmonic.addTo(n.embedded, s.Spectra.Slice(0, steps))
+	}
 	kernel.ReLU(n.embedded.Data, n.embedded.Data)
 	return n.embedded, n.global
 }
@@ -176,18 +187,23 @@ func (n *Network) output(x nn.Matrix) Outputs {
 		out.Changes.Reset(steps, 2)
 		out.Textures.Reset(steps, int(Textures))
 	}
+	var noChord float32
 	for i := range y.Rows {
 		t, root, rest := i/12, i%12, y.Row(i)[len(n.Qualities):]
 		keys := out.Keys.Row(t)
 		out.Bass.Data[i], keys[root], keys[12+root] = rest[outBass], rest[outMajor], rest[outMinor]
 		if n.stepHeads {
 			out.Changes.Data[2*t+1] += rest[outChange] / 12
-			for texture, logit := range rest[outTexture:] {
+			for texture, logit := range rest[outTexture:][:Textures] {
 				out.Textures.Data[t*int(Textures)+texture] += logit / 12
 			}
 		}
+		noChord += rest[len(rest)-1] / 12
 		for j := range rest {
 			rest[j] = masked
+		}
+		if n.noChordHead && root == 11 {
+			out.Chords.Row(t)[n.ClassOf(music.Chord{})], noChord = noChord, 0
 		}
 	}
 	return *out
@@ -198,13 +214,20 @@ var masked = float32(math.Inf(-1))
 // Backward takes the gradient at the logits of a Forward from a new state, and adds to the parameters' gradients.
 func (n *Network) Backward(grad Outputs) {
 	dy := grad.Chords.Reshape(12*grad.Chords.Rows, n.headWidth)
+	var noChord float32
 	for i := range dy.Rows {
 		t, root, rest := i/12, i%12, dy.Row(i)[len(n.Qualities):]
+		if root == 0 {
+			noChord = rest[0]
+		}
+		if n.noChordHead {
+			rest[len(rest)-1] = noChord / 12
+		}
 		keys := grad.Keys.Row(t)
 		rest[outBass], rest[outMajor], rest[outMinor] = grad.Bass.Data[i], keys[root], keys[12+root]
 		if n.stepHeads {
 			rest[outChange] = grad.Changes.Row(t)[1] / 12
-			kernel.Affine(rest[outTexture:], 1.0/12, grad.Textures.Row(t), 0)
+			kernel.Affine(rest[outTexture:][:Textures], 1.0/12, grad.Textures.Row(t), 0)
 		}
 	}
 	dx := n.head.Backward(dy)
@@ -215,6 +238,9 @@ func (n *Network) Backward(grad Outputs) {
 	}
 	kernel.ReLUGrad(dx.Data, dx.Data, n.embedded.Data)
 	n.embedChroma.learn(dx)
+	if n.harmonic != nil {
+		n.harmonic.learn(dx)
+	}
 	sumRoots(&n.dGlobal, dx, 1)
 	n.embedGlobal.Learn(n.dGlobal)
 }

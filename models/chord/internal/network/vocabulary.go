@@ -22,7 +22,7 @@ const (
 )
 
 // The head gives each root a logit for every quality. These columns follow them. The last two kinds are averaged over
-// the roots, and only a shape with StepHeads has them.
+// the roots, and only a shape with StepHeads has them. With NoChordHead, one more such column is the logit of no chord.
 const (
 	outBass    = iota // the root is the bass
 	outMajor          // it is the tonic of a major key
@@ -33,17 +33,20 @@ const (
 
 // A Vocabulary numbers the chords that a network can name. A chord's class is its column of [Outputs.Chords], which
 // reuses the head's memory. The columns after a root's qualities are masked, and the first of those stands for no
-// chord in [Vocabulary.ExpectedUtility].
+// chord.
 type Vocabulary struct {
 	Qualities []music.Quality
 	headWidth int
 	triads    [2][]int // the qualities that are built on a major triad, and on a minor one
 }
 
-func newVocabulary(qualities []music.Quality, stepHeads bool) *Vocabulary {
+func newVocabulary(qualities []music.Quality, s Shape) *Vocabulary {
 	v := &Vocabulary{Qualities: qualities, headWidth: len(qualities) + outChange}
-	if stepHeads {
+	if s.StepHeads {
 		v.headWidth = len(qualities) + outTexture + int(Textures)
+	}
+	if s.NoChordHead {
+		v.headWidth++
 	}
 	for i, triad := range [...]music.Quality{music.Major, music.Minor} {
 		for q, quality := range qualities {
@@ -84,13 +87,22 @@ func (v *Vocabulary) Reduce(quality music.Quality) (reduced music.Quality) {
 	return reduced
 }
 
+// Family returns the classes of the chords that are built on a major or minor triad.
+func (v *Vocabulary) Family(triad music.Chord) (classes []int) {
+	for _, q := range v.triads[slices.Index([]music.Quality{music.Major, music.Minor}, triad.Quality)] {
+		classes = append(classes, int(triad.Root)*v.headWidth+q)
+	}
+	return classes
+}
+
 // ExpectedUtility replaces a row of chord probabilities with the expected utility of each answer, for minimum Bayes
 // risk decoding. An answer earns 1 for the right root, 1 more for the right major or minor triad, and 1 more for
-// being exact. Answering no chord always earns noChord.
-func (v *Vocabulary) ExpectedUtility(chords []float32, noChord float32) {
+// being exact. Answering no chord always earns least, and reward more if it is right.
+func (v *Vocabulary) ExpectedUtility(chords []float32, least, reward float32) {
+	noChord := least + reward*chords[len(v.Qualities)]
 	for root := range 12 {
 		p := chords[root*v.headWidth:][:v.headWidth]
-		rightRoot := kernel.Sum(p)
+		rightRoot := kernel.Sum(p[:len(v.Qualities)])
 		for _, family := range v.triads {
 			var rightTriad float32
 			for _, q := range family {
