@@ -29,7 +29,7 @@ func (d *onlineDecoder) predict(s *inputs.Sequence) {
 	d.out.Softmax()
 	d.context, d.likely = d.settings.contextAt(d.out, 0), likelyOf(d.network.Vocabulary, d.out.Chords.Data, 1)
 	d.utility = append(d.utility[:0], d.out.Chords.Data...)
-	d.network.ExpectedUtility(d.utility, d.settings.NoChordFloor, d.settings.NoChordReward)
+	d.network.ExpectedUtility(d.utility, d.settings.NoChordFloor, d.settings.LiveNoChordReward)
 }
 
 // commit advances the state past the sequence's first step, and drops it.

@@ -38,10 +38,11 @@ type DecoderSettings struct {
 	// chords alternate with no melody.
 	MinGuess float32 `json:"min_guess"`
 
-	// No chord has an expected utility of NoChordFloor, which is a rejection threshold, plus NoChordReward times its
-	// probability.
-	NoChordFloor  float32 `json:"no_chord_floor"`
-	NoChordReward float32 `json:"no_chord_reward"`
+	// No chord has an expected utility of NoChordFloor, which is a rejection threshold, plus a reward times its
+	// probability: one in a file, and another live.
+	NoChordFloor      float32 `json:"no_chord_floor"`
+	NoChordReward     float32 `json:"no_chord_reward"`
+	LiveNoChordReward float32 `json:"live_no_chord_reward"`
 	// RootBonus is added in a file to the probability that the root is the bass.
 	RootBonus float32 `json:"root_bonus"`
 

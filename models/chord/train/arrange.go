@@ -108,7 +108,7 @@ func (p *piece) clearChannel(channel uint8) {
 // addParts may add a bass, and a guitar or a pad, which play the labels.
 func (p *piece) addParts(hasBass bool, rng *rand.Rand) {
 	add := func(channel uint8, programs []uint8, g guitarist, keep func(*music.Note) bool) {
-		for _, n := range g.play(p.chords, channel, rng) {
+		for _, n := range g.play(p.Labels, channel, rng) {
 			if keep(&n) {
 				p.notes = append(p.notes, n)
 			}
@@ -136,14 +136,18 @@ func (p *piece) addParts(hasBass bool, rng *rand.Rand) {
 	}
 }
 
-// arrangeGuitar has a guitar play a progression, alone or under a sung tune.
+// arrangeGuitar has a guitar play a progression, alone or under a sung tune. Half of the players add notes of their own.
 func (s *split) arrangeGuitar(rng *rand.Rand) *piece {
 	for {
-		bars := randomBars(rng, s.progressions, longBars)
-		p := accompany(rng, bars).cut(0, clipSeconds)
+		p, g := accompany(rng, randomBars(rng, s.progressions, longBars)).cut(0, clipSeconds), randomGuitarist(rng)
+		p.triadsOnly = rng.IntN(2) == 0
+		if p.triadsOnly {
+			g.colourRate = augment.Uniform(rng, 0.3, 1)
+		}
 		line := slices.DeleteFunc(p.notes, func(n music.Note) bool { return n.Channel != melodyChannel })
 		p.controls = append(render.Sing(line, melodyChannel, rng), program(0, guitarPrograms, rng))
-		if p.notes = append(line, randomGuitarist(rng).play(p.chords, 0, rng)...); len(p.notes) > 0 {
+		p.notes = append(line, g.play(p.Labels, 0, rng)...)
+		if len(p.notes) > 0 {
 			return p
 		}
 	}

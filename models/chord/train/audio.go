@@ -92,7 +92,8 @@ func trainAudioNetwork(ctx context.Context, m monitor.Monitor, train, valid *cli
 
 var startAudioDecoder = chord.DecoderSettings{
 	ChordPenalty: 0.3, BassPenalty: 0.3, ChordMargin: 0.5, BassMargin: 0.6, PenaltyDiscount: 0.5, MarginDiscount: 0.5,
-	NoChordFloor: 0.1, NoChordReward: 2, RootBonus: 0.3, Inversions: true, OtherNames: true,
+	NoChordFloor: 0.1, NoChordReward: 1.2, LiveNoChordReward: 2,
+	RootBonus: 0.3, Inversions: true, OtherNames: true,
 }
 
 // fitAudioDecoder chooses the decoder's settings by coordinate ascent, and weights the members of the main key.
@@ -100,7 +101,7 @@ func fitAudioDecoder(ctx context.Context, model *chord.Model, valid *clipSet) {
 	d := &model.Config.AudioDecoder
 	ascend(ctx, func() float64 { return audioScore(model, valid, false) }, setting{&d.NoChordReward, 0.4, 5},
 		setting{&d.ChordPenalty, 0.1, 2}, setting{&d.PenaltyDiscount, 0.2, 1}, setting{&d.RootBonus, 0.15, 1})
-	ascend(ctx, func() float64 { return audioScore(model, valid, true) },
+	ascend(ctx, func() float64 { return audioScore(model, valid, true) }, setting{&d.LiveNoChordReward, 0.5, 8},
 		setting{&d.ChordMargin, 0.15, 2}, setting{&d.MarginDiscount, 0.2, 0.9}, setting{&d.BassMargin, 0.1, 0.95})
 	if !model.HasKeyFinder() {
 		return

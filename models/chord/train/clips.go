@@ -21,10 +21,9 @@ import (
 // A clip is the spectra of labelled sound.
 type clip struct {
 	Labels
-	spectra    *features.Series
-	kind       clipKind
-	semitones  int  // how far the sound was shifted up from its labels, which also made it faster
-	triadsOnly bool // its labels leave out sevenths and basses
+	spectra   *features.Series
+	kind      clipKind
+	semitones int // how far the sound was shifted up from its labels, which also made it faster
 }
 
 type clipKind int
@@ -197,12 +196,12 @@ func readRecordings(
 		return !item.IsMIDI() && (item.HasSide(chordsSuffix) || item.HasSide(f0Suffix) || data.Triads[item.Path] != nil)
 	})
 	clips, err := dataset.Map(ctx, m, items, func(item *dataset.Item) (clips []*clip, err error) {
-		kind, l, triadsOnly := recordedClip, Labels{chords: data.Triads[item.Path]}, true
+		kind, l := recordedClip, Labels{chords: data.Triads[item.Path], triadsOnly: true}
 		if item.HasSide(chordsSuffix) {
 			if l, err = ReadLabels(item); err != nil {
 				return nil, err
 			}
-			triadsOnly = strings.Contains(item.Get("model_labelled"), "chords")
+			l.triadsOnly = strings.Contains(item.Get("model_labelled"), "chords")
 		} else if l.chords == nil {
 			kind, l.rests = voiceClip, segments[bool]{{0, math.Inf(1), true}}
 		}
@@ -218,7 +217,7 @@ func readRecordings(
 				sound = degrade(render.Faster(samples, speedOf(float64(semitones))), rng)
 			}
 			c := newClip(kind, l, sound)
-			c.semitones, c.triadsOnly = semitones, triadsOnly
+			c.semitones = semitones
 			clips = append(clips, c)
 		}
 		return clips, err

@@ -59,7 +59,10 @@ type guitarist struct {
 	eighth, legato, swing float64
 	// The shares of the chords that get tensions, that come an eighth early, and that are approached by a semitone.
 	tensionRate, pushRate, approachRate float64
-	ukulele                             bool
+	// The shares of the chords that are thinned to three or four notes of any kind, and of the triads that gain a
+	// note or two of the key.
+	thinRate, colourRate float64
+	ukulele              bool
 }
 
 func randomGuitarist(rng *rand.Rand) guitarist {
@@ -67,25 +70,56 @@ func randomGuitarist(rng *rand.Rand) guitarist {
 		pattern: pick(rng, guitarPatterns...), eighth: augment.LogUniform(rng, 0.14, 0.4),
 		legato: pick(rng, 1, 1, augment.Uniform(rng, 0.3, 1)), swing: pick(rng, 0, 0, 0.3),
 		tensionRate: pick(rng, 0, 0.2, 0.7), pushRate: pick(rng, 0, 0, 0.5), approachRate: pick(rng, 0, 0, 0.3),
-		ukulele: rng.IntN(8) == 0,
+		thinRate: pick(rng, 0, 0.3, 0.9), ukulele: rng.IntN(8) == 0,
 	}
 }
 
-func (g guitarist) voicing(chord music.Chord, rng *rand.Rand) []music.Pitch {
+func (g guitarist) voicing(chord music.Chord, key music.Key, rng *rand.Rand) []music.Pitch {
 	classes := chord.Classes()
+	if rng.Float64() < g.colourRate {
+		classes |= colour(chord, key, rng)
+	}
 	if rng.Float64() < g.tensionRate {
 		classes |= randomTensions(rng, chord.Quality).Add(int(chord.Root))
 	}
 	if g.ukulele {
 		return closeVoicing(music.Pitch(60+rng.IntN(4)), classes)
 	}
-	return guitarVoicing(chord, classes, rng)
+	pitches := guitarVoicing(chord, classes, rng)
+	if rng.Float64() >= g.thinRate {
+		return pitches
+	}
+	// The doubled notes and the fifth go first, and then any but the bass.
+	for size := 3 + rng.IntN(2); len(pitches) > size; {
+		i := 1 + rng.IntN(len(pitches)-1)
+		class := pitches[i].Class()
+		doubled := slices.ContainsFunc(pitches[:i], func(p music.Pitch) bool { return p.Class() == class })
+		if doubled || class == chord.Root.Add(7) || rng.IntN(3) == 0 {
+			pitches = slices.Delete(pitches, i, i+1)
+		}
+	}
+	return pitches
+}
+
+// colour adds to a major or minor triad some of the key's second, sixth and seventh above its root.
+func colour(chord music.Chord, key music.Key, rng *rand.Rand) (added music.ClassSet) {
+	if chord.Quality != music.Major && chord.Quality != music.Minor {
+		return 0
+	}
+	sixth := music.Classes(9)
+	if chord.Quality == music.Minor && rng.IntN(4) > 0 {
+		sixth = 0
+	}
+	second, seventh := music.Classes(2), music.Classes(10, 11)
+	return pick(rng, second, sixth, seventh, seventh, second|seventh, second|sixth).Add(int(chord.Root)) &
+		key.Scale().Classes()
 }
 
 // play returns the notes for some chords, on a channel.
-func (g guitarist) play(chords segments[music.Chord], channel uint8, rng *rand.Rand) (notes []music.Note) {
+func (g guitarist) play(l Labels, channel uint8, rng *rand.Rand) (notes []music.Note) {
 	place := 0
-	for _, c := range chords {
+	for _, c := range l.chords {
+		key, _ := l.keys.at(c.start)
 		if c.start > 1 && rng.Float64() < g.pushRate {
 			c.start -= g.eighth
 			place += len(g.pattern) - 1
@@ -94,19 +128,19 @@ func (g guitarist) play(chords segments[music.Chord], channel uint8, rng *rand.R
 			notes[i].End = max(min(notes[i].End, c.start), notes[i].Start+0.03)
 		}
 		count := max(int(math.Round((c.end-c.start)/g.eighth)), 1)
-		eighth, pitches, first := (c.end-c.start)/float64(count), g.voicing(c.value, rng), len(notes)
+		eighth, pitches, first := (c.end-c.start)/float64(count), g.voicing(c.value, key, rng), len(notes)
 		for i := range count {
 			letter, time := g.pattern[place%len(g.pattern)], c.start+(float64(i)+g.swing*float64(place%2))*eighth
 			place++
 			if letter == '-' && i > 0 {
 				continue
 			}
-			if i > 4 && rng.IntN(12) == 0 {
-				pitches = g.voicing(c.value, rng)
+			if i > 2 && rng.IntN(10) == 0 {
+				pitches = g.voicing(c.value, key, rng)
 			}
 			struck := stroke(letter, c.value, pitches, rng)
 			if i > 2 && i == count-1 && rng.Float64() < g.approachRate {
-				struck = stroke(letter, c.value, g.voicing(c.value, rng), rng)
+				struck = stroke(letter, c.value, g.voicing(c.value, key, rng), rng)
 				step := pick(rng, -2, -1, 1, 2)
 				for j := range struck {
 					struck[j] = music.Pitch(int(struck[j]) + step)

@@ -88,10 +88,12 @@ type Labels struct {
 	chords segments[music.Chord]
 	keys   segments[music.Key]
 	rests  segments[bool] // the time that is labelled N, for no chord
+	// triadsOnly says that a major or minor triad stands for any chord that is built on it, with any bass.
+	triadsOnly bool
 }
 
 func (l Labels) between(from, to float64) Labels {
-	return Labels{l.chords.between(from, to), l.keys.between(from, to), l.rests.between(from, to)}
+	return Labels{l.chords.between(from, to), l.keys.between(from, to), l.rests.between(from, to), l.triadsOnly}
 }
 
 // labelled returns the items that have chord labels.

@@ -75,7 +75,7 @@ func TestProgressions(t *testing.T) {
 	want := Labels{
 		segments[music.Chord]{{0, 3, c}, {4, 7, e7}},
 		segments[music.Key]{{0, 3, music.Key{}}, {4, 7, music.Key{Tonic: 9, Minor: true}}},
-		nil,
+		nil, false,
 	}
 	if songs[0].split != "valid" || !reflect.DeepEqual(songs[0].labels, want) {
 		t.Errorf("got %+v", songs[0])
