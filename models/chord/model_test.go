@@ -57,7 +57,7 @@ func randomPlaying(rng *rand.Rand, count int) *piece {
 
 func semitonesOf(t testing.TB, samples []float32) *features.Series {
 	t.Helper()
-	series, err := features.Extract(features.Block{Samples: samples}, features.Semitones)
+	series, err := features.Extract(features.Block{Samples: samples}, features.Semitones2)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,8 +15,8 @@ type trainAudioVerb struct {
 	From       string    `default:"bundled" placeholder:"FILE" help:"The model whose network for notes is kept."`
 	Triads     string    `placeholder:"NAME" help:"A table in the first data set, of further recordings' triads."`
 	SoundFonts []string  `name:"soundfont" placeholder:"FILE" help:"General MIDI sounds, in place of four of Debian's."`
-	Renderings cli.Count `default:"2000" help:"How many excerpts to render."`
-	Steps      cli.Count `default:"12000" help:"Steps of learning, each on 16 examples."`
+	Renderings cli.Count `default:"2400" help:"How many excerpts to render."`
+	Steps      cli.Count `default:"14000" help:"Steps of learning, each on 16 examples."`
 }
 
 func (*trainAudioVerb) Help() string {

@@ -17,8 +17,8 @@ import (
 
 var (
 	audioShape = network.Shape{
-		Width: 48, Reverse: []bool{false, true, false}, Qualities: noteShape.Qualities,
-		StepHeads: true, NoChordHead: true, HarmonicUnits: 16,
+		Width: 64, Reverse: []bool{false, true, false, false}, Qualities: noteShape.Qualities,
+		StepHeads: true, NoChordHead: true, HarmonicUnits: 32,
 	}
 	audioVocabulary = audioShape.Vocabulary()
 )
@@ -66,7 +66,7 @@ func readClips(
 		return nil, err
 	}
 	rendered, err := pieces.renderClips(ctx, m, fonts, renderings, seed)
-	return newClipSet(slices.Concat(recorded, rendered, steadyNoises(renderings/40, seed))), err
+	return newClipSet(slices.Concat(recorded, rendered, steadyNoises(renderings/20, seed))), err
 }
 
 func trainAudioNetwork(ctx context.Context, m monitor.Monitor, train, valid *clipSet, s Settings) (*chord.Model, error) {

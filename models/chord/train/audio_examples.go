@@ -138,9 +138,6 @@ func (s *clipSet) example(c *clip, lookAhead bool, rng *rand.Rand) *example {
 			continue
 		}
 		time := extractor.Last().Time + inputs.AudioStepSeconds/2
-		if !lookAhead { // a chord can be named only once some of it has been heard
-			time -= features.SemitoneDelay
-		}
 		e.addClipTargets(c, c.labelTime(time), c.semitones+r.shift)
 	}
 	e.Sequence = extractor.Sequence

@@ -128,14 +128,14 @@ func degrade(samples []float32, rng *rand.Rand) []float32 {
 	return samples
 }
 
-// hum returns a second of the buzz of the mains or of a motor, whose many overtones could pass for a chord.
+// hum returns one period of the buzz of the mains or of a motor, whose many overtones could pass for a chord.
 func hum(rng *rand.Rand) []float32 {
-	samples, hertz := make([]float32, music.SampleRate), pick(rng, 50, 60, 100, 120, 40+rng.IntN(100))
-	slope, roughness := augment.Uniform(rng, 0.5, 2), rng.Float64()
-	for partial := 1.0; partial <= 30; partial++ {
-		amplitude := 0.01 * math.Pow(partial, -slope) * math.Exp(roughness*rng.NormFloat64())
+	samples := make([]float32, music.SampleRate/pick(rng, 50, 60, 100, 120, 40+rng.IntN(100)))
+	slope, roughness := augment.Uniform(rng, 0.5, 2), pick(rng, 0, rng.Float64())
+	for partial := range pick(rng, 15, 30, 75) {
+		amplitude := 0.01 * math.Pow(float64(partial+1), -slope) * math.Exp(roughness*rng.NormFloat64())
 		for i := range samples {
-			samples[i] += float32(amplitude * math.Sin(2*math.Pi*partial*float64(hertz*i)/music.SampleRate))
+			samples[i] += float32(amplitude * math.Sin(2*math.Pi*float64((partial+1)*i)/float64(len(samples))))
 		}
 	}
 	return samples
@@ -230,9 +230,9 @@ func steadyNoises(count int, seed uint64) (clips []*clip) {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	for range count {
 		samples := render.Noise(8*music.SampleRate, rng)
-		render.Mix(samples, hum(rng), augment.Uniform(rng, -30, 40))
+		render.Mix(samples, hum(rng), augment.Uniform(rng, -20, 60))
 		l := Labels{rests: segments[bool]{{0, math.Inf(1), true}}}
-		clips = append(clips, newClip(noiseClip, l, render.Degrade(samples, rng)))
+		clips = append(clips, newClip(noiseClip, l, pick(rng, samples, render.Degrade(samples, rng))))
 	}
 	return clips
 }

@@ -82,6 +82,9 @@ func (g guitarist) voicing(chord music.Chord, key music.Key, rng *rand.Rand) []m
 	if rng.Float64() < g.tensionRate {
 		classes |= randomTensions(rng, chord.Quality).Add(int(chord.Root))
 	}
+	if classes.Has(chord.Root.Add(2)) && classes.Len() > 3 && rng.Float64() < g.thinRate/3 {
+		classes &^= music.Classes(3, 4).Add(int(chord.Root)) // the ninth takes the place of the third
+	}
 	if g.ukulele {
 		return closeVoicing(music.Pitch(60+rng.IntN(4)), classes)
 	}
