@@ -69,6 +69,10 @@ $(PEERS)/node_modules/tonal:
 models: build ## train every bundled model again, then build it in
 	bin/tutti chord train $(DATA)/chord $(DATA)/band --progressions $(DATA)/band/progressions.csv.gz \
 		--force --out models/chord/chord.weights
+	bin/tutti chord train-audio $(DATA)/recordings $(DATA)/emotion/audio $(DATA)/chord $(DATA)/band \
+		--triads deam-model-labelled-chords.csv --progressions $(DATA)/band/progressions.csv.gz \
+		--from models/chord/chord.weights --force --out models/chord/both.weights
+	mv models/chord/both.weights models/chord/chord.weights
 	bin/tutti chord train-ukulele --force --out models/chord/ukulele/network.weights
 	bin/tutti melody train $(DATA)/melody --force --out models/melody/melody.weights
 	bin/tutti style train $(DATA)/style --genres $(DATA)/genre --force --out models/style/style.weights

@@ -107,6 +107,31 @@ func TestSemitonesFindNotesInAnyTuning(t *testing.T) {
 	}
 }
 
+func TestSemitones2KeepsToItsTuning(t *testing.T) {
+	for _, c := range []struct {
+		id      ID
+		pitches []float64
+		want    [2]int // the loudest pitch after the first, and after the last
+	}{
+		{Semitones, []float64{69.45, 69.55, 69.55}, [2]int{69, 70}},
+		{Semitones2, []float64{69.45, 69.55, 69.55}, [2]int{69, 69}},
+		{Semitones2, []float64{69.45, 69.8, 69.8, 69.8}, [2]int{69, 70}},
+	} {
+		var samples []float32
+		for _, pitch := range c.pitches {
+			samples = append(samples, sines(pitch)...)
+		}
+		series := extractAudio(t, samples, c.id)
+		loudest := func(i int) int {
+			row := series.Row((i+1)*series.Len()/len(c.pitches) - 1)
+			return SemitoneLowest + slices.Index(row, slices.Max(row))
+		}
+		if got := [2]int{loudest(0), loudest(len(c.pitches) - 1)}; got != c.want {
+			t.Errorf("%s of %v: got %v, want %v", c.id, c.pitches, got, c.want)
+		}
+	}
+}
+
 func TestAudioChromaSeparatesBassFromTreble(t *testing.T) {
 	chroma := extractAudio(t, sines(33, 60, 64, 67, 72), AudioChroma)
 	want := [25]float64{0: 0.5, 4: 0.25, 7: 0.25, 12 + 9: 1, 24: 10 * math.Log10(5*0.2*0.2)}
@@ -123,7 +148,7 @@ func TestAudioChromaSeparatesBassFromTreble(t *testing.T) {
 func TestAudioFeaturesIgnoreBlockSize(t *testing.T) {
 	voice := randomSinger(newRandom()).sing(odeToJoy()[:4], newRandom())
 	samples := slices.Concat(voice.samples, whiteNoise(music.SampleRate))
-	for _, id := range []ID{Mel, Semitones, AudioChroma, F0, SoloNotes, SoundKinds} {
+	for _, id := range []ID{Mel, Semitones, Semitones2, AudioChroma, F0, SoloNotes, SoundKinds} {
 		whole := extractAudio(t, samples, id)
 		for _, size := range []int{1, 441, 5000} {
 			pipeline := NewPipeline(Settings{})

@@ -36,7 +36,9 @@ func TestGradients(t *testing.T) {
 
 func TestGradientsForSound(t *testing.T) {
 	rng, params := rand.New(rand.NewPCG(1, 2)), nn.NewParams(1)
-	o := newObjective(params, features.Audio, audioShape)
+	shape := audioShape
+	shape.Width, shape.HarmonicUnits, shape.Reverse = 8, 4, []bool{false}
+	o := newObjective(params, features.Audio, shape)
 	labels := Labels{
 		chords: segments[music.Chord]{{0.1, 1, music.Chord{Quality: music.Minor}}}, rests: segments[bool]{{0, 0.1, true}},
 	}
