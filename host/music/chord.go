@@ -40,20 +40,31 @@ func (c Chord) String() string {
 
 // Display returns the chord symbol, spelled for a key, such as "Am7/C", or
 // "N.C." for no chord. The zero Key, C major, gives the commonest spellings.
-func (c Chord) Display(key Key) string {
+func (c Chord) Display(key Key) string { return c.display(c.spellRoot(key), key) }
+
+// DisplayBeside is Display for another name of the first chord, whose spelling it shares: Gb/Eb beside Ebm7.
+func (c Chord) DisplayBeside(first Chord, key Key) string {
+	root := first.spell(c.Root, key)
+	if c.Root == first.Root || first.Classes().Has(c.Root) && gFlat <= root && root <= aSharp {
+		return c.display(root, key)
+	}
+	return c.Display(key)
+}
+
+func (c Chord) display(root spelling, key Key) string {
 	if c.Quality == NoChord {
 		return "N.C."
 	}
-	symbol := c.spellRoot(key).String() + c.Quality.Suffix()
+	symbol := root.String() + c.Quality.Suffix()
 	if c.Bass == 0 {
 		return symbol
 	}
-	return symbol + "/" + c.spellBass(key).String()
+	return symbol + "/" + c.spellBass(root, key).String()
 }
 
 // spellBass spells the bass as a degree of the chord, unless that gives a name that nobody writes after a slash. Cb
 // and Fb need a key that has them, and E# and B# must be the chord's third or in the key.
-func (c Chord) spellBass(key Key) spelling {
+func (c Chord) spellBass(root spelling, key Key) spelling {
 	d, inKey := c.Quality.degreeOf(c.Bass), key.spell(c.BassClass(), -3)
 	if !c.Classes().Has(c.BassClass()) {
 		if key.Scale().Classes().Has(c.BassClass()) {
@@ -63,7 +74,7 @@ func (c Chord) spellBass(key Key) spelling {
 			d = degree{4, 1}
 		}
 	}
-	bass := c.spellRoot(key) + d.fifths()
+	bass := root + d.fifths()
 	switch {
 	case bass == inKey || d.step == 3 && aSharp < bass && bass <= bSharp:
 		return bass
@@ -80,7 +91,11 @@ func (c Chord) Spell(note PitchClass, key Key) string {
 	if !c.Classes().Has(note) {
 		return key.Spell(note)
 	}
-	return (c.spellRoot(key) + c.Quality.degreeOf(uint8(note.Above(c.Root))).fifths()).String()
+	return c.spell(note, key).String()
+}
+
+func (c Chord) spell(note PitchClass, key Key) spelling {
+	return c.spellRoot(key) + c.Quality.degreeOf(uint8(note.Above(c.Root))).fifths()
 }
 
 // Notes returns the chord's notes from the root upwards.

@@ -84,7 +84,9 @@ func (l *listener) Chord(span chord.Span) {
 		p.Label, p.Display = span.Chord.String(), chord.Display(span.Chord, span.Key)
 		p.Pitches, p.Abstain = l.pitches, ""
 	}
-	addNames(&p, span.Names(), span.Key)
+	for _, name := range span.Names() {
+		addName(&p, name, name.Chord.DisplayBeside(span.Chord, span.Key))
+	}
 	l.answers.Add(p)
 	if chord.IsInterval(span.Chord) {
 		span.Chord = music.Chord{}
@@ -94,11 +96,9 @@ func (l *listener) Chord(span chord.Span) {
 	l.ukulele.add(span.Chord, span.Start, span.End, l.answers)
 }
 
-func addNames(p *sdk.Prediction, names []chord.Name, key music.Key) {
-	for _, name := range names {
-		p.Labels, p.Names = append(p.Labels, name.Chord.String()), append(p.Names, chord.Display(name.Chord, key))
-		p.Probabilities = append(p.Probabilities, name.Probability)
-	}
+func addName(p *sdk.Prediction, name chord.Name, display string) {
+	p.Labels, p.Names = append(p.Labels, name.Chord.String()), append(p.Names, display)
+	p.Probabilities = append(p.Probabilities, name.Probability)
 }
 
 // addScale predicts the scale when it has changed.
@@ -183,12 +183,10 @@ func (l *listener) shares(key music.Key) sdk.Prediction {
 	for _, c := range chords {
 		total += l.seconds[c]
 	}
-	names := make([]chord.Name, len(chords))
-	for i, c := range chords {
-		names[i] = chord.Name{Chord: c, Probability: float32(l.seconds[c] / total)}
-	}
 	p := sdk.Prediction{Output: chord.ChordOutput}
-	addNames(&p, names, key)
+	for _, c := range chords {
+		addName(&p, chord.Name{Chord: c, Probability: float32(l.seconds[c] / total)}, chord.Display(c, key))
+	}
 	p.Label, p.Display = p.Labels[0], p.Names[0]
 	return p
 }
