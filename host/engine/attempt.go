@@ -26,6 +26,9 @@ type attempt struct {
 func newAttempt(n *node, medium features.Medium, options Options) *attempt {
 	a := &attempt{node: n, err: n.err, showsTimeline: !n.hidden && (options.Timeline || options.AsLive)}
 	a.kind = sdk.Session{Medium: medium, Live: options.AsLive, Timeline: a.showsTimeline || len(n.exports) > 0}
+	if n.hidden || len(n.Chosen) > 0 {
+		a.kind.Outputs = slices.Concat(n.Chosen, n.exports)
+	}
 	if a.showsTimeline {
 		a.sink = options.Sink
 	}
@@ -56,6 +59,7 @@ func (a *attempt) send(ctx context.Context, frame *sdk.Frame) {
 			a.exported = append(a.exported, p)
 		}
 	}
+	a.report.Timeline = a.report.Timeline[:earlier+len(a.keepChosen(a.report.Timeline[earlier:]))]
 	if a.sink != nil {
 		a.sink.Add(a.Plugin, a.report.Timeline)
 	}
@@ -63,6 +67,23 @@ func (a *attempt) send(ctx context.Context, frame *sdk.Frame) {
 		clear(a.report.Timeline)
 		a.report.Timeline = a.report.Timeline[:0]
 	}
+}
+
+// keepChosen removes, in place, the predictions of the outputs that are not reported.
+func (a *attempt) keepChosen(predictions []Prediction) []Prediction {
+	if len(a.Chosen) == 0 {
+		return predictions
+	}
+	return slices.DeleteFunc(predictions, func(p Prediction) bool { return !a.Reports(p.Output) })
+}
+
+// chosenReport returns the finished report, with only the chosen outputs.
+func (a *attempt) chosenReport() *Report {
+	a.report.Summary = a.keepChosen(a.report.Summary)
+	for i, record := range a.report.Records {
+		a.report.Records[i].Summary = a.keepChosen(record.Summary)
+	}
+	return &a.report
 }
 
 // playDeferred sends the frames that were kept, each with the answers of other plugins up to its time.

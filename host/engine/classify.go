@@ -79,7 +79,7 @@ func (e *Engine) Classify(ctx context.Context, piece Piece, options Options) (*R
 			a.discard()
 			failures = append(failures, a.err)
 		} else {
-			report.add(&a.report)
+			report.add(a.chosenReport())
 		}
 	}
 	slices.SortStableFunc(report.Timeline, byTime)

@@ -73,6 +73,13 @@ type Plugin struct {
 	Spec    sdk.Spec
 	Options sdk.Options
 	Runner  Runner
+	// Chosen, if there are any, are the only outputs that [Engine.Classify] reports.
+	Chosen []string
+}
+
+// Reports returns whether an output's answers are reported.
+func (p *Plugin) Reports(output string) bool {
+	return len(p.Chosen) == 0 || slices.Contains(p.Chosen, output)
 }
 
 // Version names the plugin's code and its model, such as "0.1.0+1f2e3d4c".

@@ -35,7 +35,10 @@ type Choice struct {
 }
 
 // Ranked returns the labels worth a mention, most probable first.
-func (p *Prediction) Ranked() []Choice {
+func (p *Prediction) Ranked() []Choice { return slices.Collect(p.Choices) }
+
+// Choices yields the same as Ranked, and allocates nothing for up to 128 labels.
+func (p *Prediction) Choices(yield func(Choice) bool) {
 	// Positive floats sort as their bits do, and plain numbers sort far faster than structs.
 	order := make([]uint64, 0, 128)
 	for i, probability := range p.Probabilities {
@@ -44,15 +47,16 @@ func (p *Prediction) Ranked() []Choice {
 		}
 	}
 	slices.Sort(order)
-	ranked := make([]Choice, len(order))
-	for rank, key := range order {
+	for _, key := range order {
 		i := uint32(key)
-		ranked[rank] = Choice{Label: p.Labels[i], Name: p.Labels[i], Probability: float64(p.Probabilities[i])}
+		choice := Choice{Label: p.Labels[i], Name: p.Labels[i], Probability: float64(p.Probabilities[i])}
 		if len(p.Names) > 0 {
-			ranked[rank].Name = p.Names[i]
+			choice.Name = p.Names[i]
+		}
+		if !yield(choice) {
+			return
 		}
 	}
-	return ranked
 }
 
 // Find returns the last prediction of an output, or nil.

@@ -49,10 +49,15 @@ type Answers struct {
 	Warnings []string
 	Hints    map[string]*Hint // by output
 	Refusals []Refusal
+
+	session Session
 }
 
 // Add gives a prediction for a moment. It copies the slices, so they can be reused.
 func (a *Answers) Add(p Prediction) {
+	if !a.session.Wants(p.Output) {
+		return
+	}
 	if len(a.Timeline) == cap(a.Timeline) {
 		a.Timeline = slices.Grow(a.Timeline, max(len(a.Timeline), 4)) // append grows a long slice by only a quarter
 	}

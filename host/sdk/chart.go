@@ -92,7 +92,7 @@ func (m *Model) MakeChart(request ChartRequest) (chart *Chart, err error) {
 func (r *ChartRequest) Message() *wire.ChartRequest {
 	return &wire.ChartRequest{
 		Title: strings.ToValidUTF8(r.Title, "?"), Options: r.Options,
-		Timeline: each(r.Timeline, predictionMessage), Summary: each(r.Summary, predictionMessage),
+		Timeline: predictionMessages(r.Timeline), Summary: predictionMessages(r.Summary),
 		Lyrics: each(r.Lyrics, func(l music.Lyric) *wire.Lyric {
 			return &wire.Lyric{
 				Time: l.Time, Text: strings.ToValidUTF8(l.Text, "?"), Track: uint32(l.Track), NewLine: l.NewLine,

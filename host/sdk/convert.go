@@ -17,7 +17,7 @@ func (f *Frame) Message() *wire.Frame {
 		Features: each(f.Features, func(s *features.Series) *wire.Series {
 			return &wire.Series{
 				Id: string(s.ID), Width: uint32(s.Width), Times: bytesOf(s.Times), Values: bytesOf(s.Values),
-				Predictions: each(f.Outputs[s.ID], predictionMessage),
+				Predictions: predictionMessages(f.Outputs[s.ID]),
 			}
 		}),
 		Changes: each(f.Changes, func(c Change) *wire.Change {
@@ -47,11 +47,11 @@ func frameFrom(m *wire.Frame) *Frame {
 
 func (a *Answers) message() *wire.Reply {
 	reply := &wire.Reply{
-		Timeline: each(a.Timeline, predictionMessage),
-		Summary:  each(a.Summary, predictionMessage),
+		Timeline: predictionMessages(a.Timeline),
+		Summary:  predictionMessages(a.Summary),
 		Records: each(a.Records, func(r Record) *wire.Record {
 			return &wire.Record{
-				Id: r.ID, Summary: each(r.Summary, predictionMessage), Warnings: r.Warnings, Error: r.Error,
+				Id: r.ID, Summary: predictionMessages(r.Summary), Warnings: r.Warnings, Error: r.Error,
 			}
 		}),
 		Warnings: a.Warnings,
@@ -90,17 +90,21 @@ func AnswersFrom(m *wire.Reply) (*Answers, error) {
 	return answers, nil
 }
 
-func predictionMessage(p Prediction) *wire.Prediction {
+// predictionMessages allocates the messages in one block, since a timeline has many.
+func predictionMessages(predictions []Prediction) []*wire.Prediction {
 	narrow := func(n int) int32 { return int32(n) }
-	return &wire.Prediction{
-		Output: p.Output, Time: p.Time, End: p.End, Label: p.Label, Display: p.Display,
-		Probabilities: p.Probabilities, Labels: p.Labels, Names: p.Names, Value: p.Value, X: p.X, Y: p.Y,
-		Pitches: each(p.Pitches, narrow), Frets: each(p.Frets, narrow),
-		Evidence: each(p.Evidence, func(e Evidence) *wire.Evidence {
+	block, messages := make([]wire.Prediction, len(predictions)), make([]*wire.Prediction, len(predictions))
+	for i := range predictions {
+		p, m := &predictions[i], &block[i]
+		m.Output, m.Time, m.End, m.Label, m.Display = p.Output, p.Time, p.End, p.Label, p.Display
+		m.Probabilities, m.Labels, m.Names, m.Value, m.X, m.Y = p.Probabilities, p.Labels, p.Names, p.Value, p.X, p.Y
+		m.Pitches, m.Frets = each(p.Pitches, narrow), each(p.Frets, narrow)
+		m.Evidence = each(p.Evidence, func(e Evidence) *wire.Evidence {
 			return &wire.Evidence{Text: e.Text, Weight: e.Weight}
-		}),
-		Remark: p.Remark, Abstain: p.Abstain, Vector: p.Vector,
+		})
+		m.Remark, m.Abstain, m.Vector, messages[i] = p.Remark, p.Abstain, p.Vector, m
 	}
+	return messages
 }
 
 func predictionFrom(m *wire.Prediction) Prediction {

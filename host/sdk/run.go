@@ -43,7 +43,7 @@ func (r *Run) Hear(frame *Frame) (answers *Answers, err error) {
 	if r.listener == nil {
 		r.listener = r.model.Start(r.session)
 	}
-	answers = &Answers{}
+	answers = &Answers{session: r.session}
 	if err := r.listener.Hear(frame, answers); err != nil {
 		return nil, err
 	}

@@ -116,6 +116,14 @@ type Session struct {
 	// Timeline means that predictions over time are wanted, not only the
 	// summary. It is always set live. The summary must not depend on it.
 	Timeline bool
+	// Outputs, if there are any, are the only ones wanted. The answers of these must not depend on it.
+	Outputs []string
+}
+
+// Wants reports whether any of the outputs is wanted. A listener may save itself the work of the others.
+func (s Session) Wants(outputs ...string) bool {
+	return len(s.Outputs) == 0 ||
+		slices.ContainsFunc(outputs, func(id string) bool { return slices.Contains(s.Outputs, id) })
 }
 
 // A Listener hears one piece. The frame is valid only during the call. An

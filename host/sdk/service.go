@@ -81,7 +81,7 @@ type connection struct {
 func (c *connection) dispatch(model *Model, frame *wire.Frame) {
 	if start := frame.Start; start != nil {
 		c.runs.Store(frame.Session, model.NewRun(Session{
-			Medium: features.Medium(start.Medium), Live: start.Live, Timeline: start.Timeline,
+			Medium: features.Medium(start.Medium), Live: start.Live, Timeline: start.Timeline, Outputs: start.Outputs,
 		}))
 	}
 	found, _ := c.runs.Load(frame.Session)

@@ -15,6 +15,7 @@ import (
 type formatter struct {
 	model    *melody.Model
 	timeline bool
+	timing   bool // the timeline has the outputs about when the next note comes
 
 	notes          int
 	bits           float64
@@ -45,7 +46,7 @@ func (f *formatter) add(forecast *melody.Forecast, sixteenth float64, answers *s
 	if f.notes > 0 {
 		surprise.Value, surprise.Abstain = f.pitches.Surprise(note.Pitch), ""
 		f.addSurprise(surprisingNote{note, f.last.Pitch, surprise.Value})
-		if f.timeline {
+		if f.timing {
 			f.estimator.Add(note.Time - f.last.Time)
 		}
 	}
@@ -69,6 +70,9 @@ func (f *formatter) add(forecast *melody.Forecast, sixteenth float64, answers *s
 	classes, intervals := f.pitches.Classes(note.Pitch), f.pitches.Intervals(note.Pitch)
 	add(melody.ClassOutput, classes[:])
 	add(melody.IntervalOutput, intervals[:])
+	if !f.timing {
+		return
+	}
 
 	f.sixteenth, f.step = cmp.Or(sixteenth, f.estimateSixteenth(forecast)), 1
 	forecast.Steps(f.stepProbabilities[:], f.sixteenth)

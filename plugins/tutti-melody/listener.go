@@ -27,9 +27,12 @@ type listener struct {
 
 func newListener(model *melody.Model, options sdk.Session) *listener {
 	l := &listener{live: options.Live, session: model.NewSession()}
-	l.formatter = formatter{model: model, timeline: options.Timeline}
+	l.formatter = formatter{
+		model: model, timeline: options.Timeline,
+		timing: options.Timeline && options.Wants(melody.DurationOutput, melody.BeginOutput, melody.ChangeOutput),
+	}
 	l.tempo.givenOnly = model.EstimatesSixteenth()
-	l.session.PitchOnly = !options.Timeline
+	l.session.PitchOnly = !l.formatter.timing
 	if l.live {
 		l.savedState = new(melody.State)
 	}

@@ -22,11 +22,11 @@ func TestAnnotationsLoadInMirEval(t *testing.T) {
 	folder, plugins := t.TempDir(), fake.Install(t, "gallery")
 	for file, flags := range map[string]string{
 		"chords.lab":   "--timeline",
-		"keys.lab":     "--timeline --plugins chord --output key",
-		"key.lab":      "--plugins chord --output key",
-		"beats.lab":    "--timeline --plugins rhythm --output beat",
-		"heights.lab":  "--timeline --plugins gallery --output height",
-		"mottos.lab":   "--timeline --plugins gallery --output motto",
+		"keys.lab":     "--timeline --plugins chord --outputs key",
+		"key.lab":      "--plugins chord --outputs key",
+		"beats.lab":    "--timeline --plugins rhythm --outputs beat",
+		"heights.lab":  "--timeline --plugins gallery --outputs height",
+		"mottos.lab":   "--timeline --plugins gallery --outputs motto",
 		"all.jams":     "--timeline",
 		"summary.jams": "",
 	} {

@@ -9,17 +9,19 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	"golang.org/x/term"
 
 	"github.com/tutti-midi/tutti/host/internal/batch"
 	"github.com/tutti-midi/tutti/host/internal/report"
+	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
 type classifyCommand struct {
 	Format     *string  `enum:"table,jsonl,csv,lab,jams" placeholder:"NAME" help:"One of table, jsonl, csv, lab, jams."`
-	Output     []string `placeholder:"PLUGIN.OUTPUT" help:"The output for a .lab file, or those for a .jams file."`
+	Outputs    []string `placeholder:"PLUGIN.OUTPUT" help:"Compute and write only these outputs."`
 	Timeline   bool     `help:"Give the predictions over time too."`
 	FirstNotes *int     `placeholder:"N" help:"Hear only the first N notes of each MIDI file."`
 	batchFlags
@@ -32,7 +34,7 @@ func (*classifyCommand) Help() string {
 	return `The format is a table, unless --format or the name of --out says otherwise. Examples:
 
   tutti classify song.mid
-  tutti classify --timeline --plugins NAME song.mid
+  tutti classify --timeline --outputs chord.chord,rhythm.beat song.mid
   tutti classify --timeline --out song.lab song.mid
   tutti classify --report report.html songs/
   tutti classify --out results.csv --resume collection.zip more/`
@@ -62,16 +64,34 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 	}
 	collectSooner()
 	c.charts = c.Report != ""
+	if len(c.Plugins) == 0 {
+		c.Plugins = pluginsOf(c.Outputs)
+	}
 	e, complete, err := c.launch(ctx)
 	if err != nil {
 		return err
 	}
 	defer e.Close()
 	run := report.Run{Engine: e, Timeline: c.Timeline, FirstNotes: *cmp.Or(c.FirstNotes, new(0))}
+	if err := run.Choose(c.Outputs); err != nil {
+		return err
+	}
 	if report.IsAnnotation(format) {
-		return outcome(batch.Annotate(ctx, job, run, format, c.Output), complete)
+		return outcome(batch.Annotate(ctx, job, run, format), complete)
 	}
 	return outcome(batch.Classify(ctx, job, run, c.format(run, job, format), c.Resume), complete)
+}
+
+// pluginsOf returns the plugins that some outputs name, or nil if one of them names none.
+func pluginsOf(outputs []string) (plugins []string) {
+	for _, output := range outputs {
+		plugin, _, named := strings.Cut(output, ".")
+		if !named || !supervisor.ValidName(strings.ToLower(plugin)) {
+			return nil
+		}
+		plugins = append(plugins, plugin)
+	}
+	return plugins
 }
 
 var errResumeUsage = command.Usage("--resume needs --out FILE in the csv or jsonl format, and no --force")
@@ -94,6 +114,8 @@ func (c *classifyCommand) check() error {
 		return errResumeUsage
 	case c.Report != "" && c.Resume:
 		return command.Usage("--report needs all the results, so it does not go with --resume")
+	case c.Report != "" && len(c.Outputs) > 0:
+		return command.Usage("--report draws every output, so it does not go with --outputs")
 	case c.Report == "-":
 		return command.Usage("--report takes the name of a file")
 	case c.Report != "" && filepath.Clean(c.Report) == filepath.Clean(c.Out):
@@ -107,15 +129,12 @@ func (c *classifyCommand) checkFormat(job *batch.Job, format string) error {
 	switch annotates := report.IsAnnotation(format); {
 	case c.Resume && (job.Out.IsStream() || format != "csv" && format != "jsonl"):
 		return errResumeUsage
-	case !annotates && len(c.Output) > 0:
-		return command.Hint(command.Usage("--output chooses what goes into a .lab or .jams file"),
-			"name the file with --out")
 	case annotates && !job.Inputs.IsOneFile():
 		return command.Hint(command.Usage("a .%s file describes one piece, so name one input file", format),
 			"run tutti once for each piece, or write .csv or .jsonl, which hold many")
 	case annotates && c.Report != "":
 		return command.Usage("--report does not go with the %s format", format)
-	case format == report.Lab && len(c.Output) > 1:
+	case format == report.Lab && len(c.Outputs) > 1:
 		return command.Hint(command.Usage("a .lab file holds one output"), "a .jams file holds several")
 	}
 	return nil

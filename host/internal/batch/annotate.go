@@ -11,11 +11,11 @@ import (
 
 // Annotate runs a job whose one input becomes a .lab or .jams file, of the named outputs or else the default ones.
 // With no answers, it writes no file.
-func Annotate(ctx context.Context, job *Job, run report.Run, format string, outputs []string) error {
+func Annotate(ctx context.Context, job *Job, run report.Run, format string) error {
 	if err := job.protect(run.Engine.Files()...); err != nil {
 		return err
 	}
-	annotations, err := run.NewAnnotations(format, outputs)
+	annotations, err := run.NewAnnotations(format)
 	if err != nil {
 		return err
 	}

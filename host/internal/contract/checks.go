@@ -101,12 +101,30 @@ func (t *trial) repeatability() (string, error) {
 	if err := t.gives(&summary, t.sample, summaryOnly, "when no timeline is wanted"); err != nil {
 		return "", err
 	}
+	if err := t.givesFirstOutputAlone(first); err != nil {
+		return "", err
+	}
 	fresh := *t
 	if fresh.plugin, err = t.subject.Start(); err != nil {
 		return "", err
 	}
 	defer fresh.plugin.Runner.Close()
 	return "twice, without a timeline, and after a new start", fresh.gives(first, t.sample, file, "after a new start")
+}
+
+func (t *trial) givesFirstOutputAlone(all *engine.Report) error {
+	alone, plugin, want := *t, *t.plugin, engine.Report{Records: slices.Clone(all.Records)}
+	alone.plugin, plugin.Chosen = &plugin, []string{plugin.Spec.Outputs[0].ID}
+	chosen := func(predictions []engine.Prediction) []engine.Prediction {
+		return slices.DeleteFunc(slices.Clone(predictions), func(p engine.Prediction) bool {
+			return !plugin.Reports(p.Output)
+		})
+	}
+	want.Timeline, want.Summary = chosen(all.Timeline), chosen(all.Summary)
+	for i := range want.Records {
+		want.Records[i].Summary = chosen(want.Records[i].Summary)
+	}
+	return alone.gives(&want, t.sample, file, "when no other output is wanted")
 }
 
 // gives reports a piece that does not get the wanted answers.

@@ -124,6 +124,12 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 				return nil
 			}
 		}},
+		{"repeatability", "when no other output is wanted", media[:1], func(session sdk.Session) fault {
+			return func(_ *sdk.Frame, answer *sdk.Prediction) error {
+				answer.X = float64(len(session.Outputs))
+				return nil
+			}
+		}},
 		{"concurrency", "another piece heard in the middle", media, func(sdk.Session) fault {
 			shared.Store(0)
 			return func(frame *sdk.Frame, answer *sdk.Prediction) error {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
@@ -36,101 +35,44 @@ type Annotations struct {
 
 // annotation is one output's answers.
 type annotation struct {
-	column
-	of       *engine.Plugin
+	output
 	timeline []observation
 	summary  *engine.Prediction
 }
 
-// NewAnnotations chooses outputs, each named as PLUGIN.OUTPUT or OUTPUT. With no names, JAMS gets them all and a .lab
-// file gets the default. The engine's other plugins are hidden, so that they run only if they are needed.
-func (run Run) NewAnnotations(format string, names []string) (*Annotations, error) {
-	var all []*annotation
-	for _, plugin := range run.Engine.Plugins {
-		for i := range plugin.Spec.Outputs {
-			all = append(all, &annotation{column: column{plugin.Name, &plugin.Spec.Outputs[i]}, of: plugin})
+// NewAnnotations prepares a file of the run's outputs. If none were chosen, a .lab file gets the default.
+func (run Run) NewAnnotations(format string) (*Annotations, error) {
+	if format == Lab && !run.choseOutputs() {
+		name := defaultOutput(run.outputs())
+		if name == "" {
+			return nil, withChoices(command.Usage("say which output to write, with --outputs"), run.outputs())
+		}
+		if err := run.Choose([]string{name}); err != nil {
+			return nil, err
 		}
 	}
 	a := &Annotations{run: run, format: format}
-	if len(names) == 0 && format == JAMS {
-		a.list = all
-		return a, nil
-	}
-	if len(names) == 0 {
-		names = defaultOutput(all)
-	}
-	for _, name := range names {
-		chosen, err := findOutput(all, name)
-		if err != nil {
-			return nil, err
+	for _, o := range run.outputs() {
+		if format == Lab && o.Scope == sdk.Everywhere && o.ID != keyOutput && !run.Timeline {
+			return nil, command.Usage("a .lab file of %s needs --timeline", o.name())
 		}
-		if !slices.Contains(a.list, chosen) {
-			a.list = append(a.list, chosen)
-		}
+		a.list = append(a.list, &annotation{output: o})
 	}
-	if err := a.check(all); err != nil {
-		return nil, err
-	}
-	e := run.Engine
-	e.Hidden = append(e.Hidden, slices.DeleteFunc(slices.Clone(e.Plugins), a.uses)...)
-	e.Plugins = slices.DeleteFunc(e.Plugins, func(p *engine.Plugin) bool { return !a.uses(p) })
 	return a, nil
 }
 
-func (a *Annotations) uses(plugin *engine.Plugin) bool {
-	return slices.ContainsFunc(a.list, func(each *annotation) bool { return each.of == plugin })
-}
-
-// check refuses a choice that would give an empty or misleading file.
-func (a *Annotations) check(all []*annotation) error {
-	if len(a.list) == 0 {
-		return withChoices(command.Usage("say which output to write, with --output"), all)
-	}
-	for _, each := range a.list {
-		overTime := each.Scope == sdk.TimelineOnly ||
-			a.format == Lab && each.Scope == sdk.Everywhere && each.ID != keyOutput
-		if overTime && !a.run.Timeline {
-			return command.Usage("a .%s file of %s needs --timeline", a.format, each.name())
-		}
-	}
-	return nil
-}
-
 // defaultOutput names the first class that is a headline, with chords before the others, or else the only output.
-func defaultOutput(all []*annotation) (names []string) {
-	for _, each := range all {
-		headline := each.Kind == sdk.Class && each.shows(sdk.Headline)
-		if headline && each.ID == chordOutput {
-			return []string{each.name()}
+func defaultOutput(all []output) (name string) {
+	for _, o := range all {
+		headline := o.Kind == sdk.Class && o.shows(sdk.Headline)
+		if headline && o.ID == chordOutput {
+			return o.name()
 		}
-		if names == nil && (headline || len(all) == 1) {
-			names = []string{each.name()}
+		if name == "" && (headline || len(all) == 1) {
+			name = o.name()
 		}
 	}
-	return names
-}
-
-func (a *annotation) shows(show sdk.Show) bool { return a.Hint != nil && a.Hint.Show == show }
-
-func findOutput(all []*annotation, name string) (*annotation, error) {
-	found := slices.DeleteFunc(slices.Clone(all), func(each *annotation) bool {
-		return !strings.EqualFold(each.name(), name) && !strings.EqualFold(each.ID, name)
-	})
-	switch len(found) {
-	case 0:
-		return nil, withChoices(command.Usage("no plugin in use has the output %q", name), all)
-	case 1:
-		return found[0], nil
-	}
-	return nil, withChoices(command.Usage("several plugins have the output %q", name), found)
-}
-
-func withChoices(err error, choices []*annotation) error {
-	var names []string
-	for _, each := range choices {
-		names = append(names, each.name())
-	}
-	return command.Hint(err, "choose from %s", strings.Join(names, ", "))
+	return name
 }
 
 // Classify gathers the answers about a piece. If a plugin fails, those of the others may still be worth writing.
@@ -145,7 +87,7 @@ func (a *Annotations) Classify(ctx context.Context, item inputs.Item) (warnings 
 	a.file = item.Name
 	answers, err := a.run.Engine.Classify(ctx, a.measured(piece), engine.Options{Timeline: a.run.Timeline, Sink: a})
 	for _, each := range a.list {
-		each.summary = engine.Find(answers.Summary, each.plugin, each.ID)
+		each.summary = engine.Find(answers.Summary, each.plugin.Name, each.ID)
 		slices.SortStableFunc(each.timeline, func(p, q observation) int { return cmp.Compare(p.start, q.start) })
 	}
 	// An output with no answers is left out, unless it is what the user asked for.
@@ -180,7 +122,7 @@ func (a *Annotations) measured(piece engine.Piece) engine.Piece {
 func (a *Annotations) Add(plugin *engine.Plugin, predictions []engine.Prediction) {
 	for _, each := range a.list {
 		for i := range predictions {
-			if p := &predictions[i]; each.of == plugin && p.Output == each.ID {
+			if p := &predictions[i]; each.plugin == plugin && p.Output == each.ID {
 				each.timeline = append(each.timeline, observe(p))
 			}
 		}
@@ -190,7 +132,7 @@ func (a *Annotations) Add(plugin *engine.Plugin, predictions []engine.Prediction
 // Discard implements [engine.TimelineSink].
 func (a *Annotations) Discard(plugin *engine.Plugin) {
 	for _, each := range a.list {
-		if each.of == plugin {
+		if each.plugin == plugin {
 			each.timeline = nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/internal/jsontext"
+	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
 
@@ -48,7 +49,7 @@ func TestLabLines(t *testing.T) {
 		},
 	} {
 		a := Annotations{run: Run{Timeline: true}, duration: 5}
-		got, err := a.lab(&annotation{column: column{"p", &c.output}, timeline: c.timeline})
+		got, err := a.lab(&annotation{output: output{&engine.Plugin{Name: "p"}, &c.output}, timeline: c.timeline})
 		if string(got) != c.want {
 			t.Errorf("%s: got %q, %v, want %q", c.output.ID, got, err, c.want)
 		}
@@ -69,7 +70,7 @@ func TestAnIntervalOfJAMSNeverPassesItsEnd(t *testing.T) {
 func TestATempoHasTheConfidenceThatJAMSNeeds(t *testing.T) {
 	a, tempo := Annotations{duration: 5}, sdk.Output{ID: "tempo", Kind: sdk.Number}
 	timeline := []observation{{values: []float64{90}}}
-	list, namespace := a.observations(&annotation{column: column{"p", &tempo}, timeline: timeline})
+	list, namespace := a.observations(&annotation{output: output{&engine.Plugin{Name: "p"}, &tempo}, timeline: timeline})
 	if got := list[0].inJAMS(namespace); namespace != "tempo" || got != (jamsObservation{0, 5, 90.0, 1}) {
 		t.Errorf("got %s, %+v", namespace, got)
 	}

@@ -16,7 +16,7 @@ import (
 // CSV writes a row for each result or, with a timeline, for each prediction.
 // The columns depend only on the plugins in use.
 type CSV struct {
-	columns      []column
+	columns      []output
 	provenance   []string
 	timeline     bool
 	names        []string
@@ -84,7 +84,7 @@ func (f *CSV) write(w *bufio.Writer, r *Result, t *timeline, rows int) error {
 	}
 	var words []string
 	for _, c := range f.columns {
-		p := engine.Find(r.Summary, c.plugin, c.ID)
+		p := engine.Find(r.Summary, c.plugin.Name, c.ID)
 		cells, words = append(cells, c.cells(p)...), append(words, c.words(p)...)
 	}
 	cells = append(cells, escape.Cell(strings.Join(r.Warnings, "; ")), escape.Cell(errorText(r.Err)))
@@ -111,10 +111,10 @@ func (f *CSV) rows(t *Text) int {
 	return rows
 }
 
-func (c column) hasDisplay() bool { return c.Kind == sdk.Class || c.Kind == sdk.Text }
+func (c output) hasDisplay() bool { return c.Kind == sdk.Class || c.Kind == sdk.Text }
 
 // words are the answer as people read it, and the reason if there is none.
-func (c column) words(p *engine.Prediction) []string {
+func (c output) words(p *engine.Prediction) []string {
 	if p == nil {
 		p = &engine.Prediction{}
 	}
@@ -125,7 +125,7 @@ func (c column) words(p *engine.Prediction) []string {
 }
 
 // suffixes follow the output's name in its columns' names.
-func (c column) suffixes() []string {
+func (c output) suffixes() []string {
 	switch {
 	case c.Kind == sdk.Point:
 		return []string{".x", ".y"}
@@ -146,7 +146,7 @@ func (c column) suffixes() []string {
 }
 
 // cells are empty where the plugin gave no answer.
-func (c column) cells(p *engine.Prediction) []string {
+func (c output) cells(p *engine.Prediction) []string {
 	cells := make([]string, len(c.suffixes()))
 	switch {
 	case p == nil || p.Abstain != "":

@@ -32,14 +32,14 @@ func (a *Annotations) jams() []byte {
 		for i, o := range list {
 			data[i] = o.inJAMS(namespace)
 		}
-		sandbox := fields{"plugin": each.plugin, "output": each.ID}
+		sandbox := fields{"plugin": each.plugin.Name, "output": each.ID}
 		if each.summary != nil {
 			sandbox["summary"] = json.RawMessage(jsontext.AppendPrediction(nil, each.summary))
 		}
 		annotations = append(annotations, fields{
 			"namespace": namespace, "time": 0, "duration": a.duration, "data": data, "sandbox": sandbox,
 			"annotation_metadata": fields{
-				"annotation_tools": "tutti " + sdk.Version, "data_source": "program", "version": each.of.Version(),
+				"annotation_tools": "tutti " + sdk.Version, "data_source": "program", "version": each.plugin.Version(),
 				"annotator": fields{"name": each.name()},
 			},
 		})

@@ -139,6 +139,9 @@ func (run Run) provenance() provenance {
 			}
 		}
 	}
+	if run.choseOutputs() {
+		p.Options["outputs"] = strings.Join(names(run.outputs()), " ")
+	}
 	if run.FirstNotes > 0 {
 		p.Options["first-notes"] = strconv.Itoa(run.FirstNotes)
 	}
@@ -149,24 +152,4 @@ func (run Run) provenance() provenance {
 		p.Options["bpm"] = number(bpm)
 	}
 	return p
-}
-
-// column is an output that can appear in a summary.
-type column struct {
-	plugin string
-	*sdk.Output
-}
-
-func (c column) name() string { return c.plugin + "." + c.ID }
-
-func (run Run) columns() []column {
-	var columns []column
-	for _, plugin := range run.Engine.Plugins {
-		for i := range plugin.Spec.Outputs {
-			if output := &plugin.Spec.Outputs[i]; output.Scope != sdk.TimelineOnly {
-				columns = append(columns, column{plugin.Name, output})
-			}
-		}
-	}
-	return columns
 }

@@ -17,7 +17,7 @@ import (
 // that fits the width, or else a line for each plugin. One input, or a timeline, gets a block.
 func (run Run) Table(many bool, width int) Format {
 	const roomForNames = 20
-	g := grid{columns: slices.DeleteFunc(run.columns(), func(c column) bool { return isDetail(c.Output) })}
+	g := grid{columns: slices.DeleteFunc(run.columns(), func(c output) bool { return isDetail(c.Output) })}
 	for _, c := range g.columns {
 		g.widths = append(g.widths, c.width())
 	}
@@ -26,7 +26,7 @@ func (run Run) Table(many bool, width int) Format {
 	}
 	b := blocks{explain: !many}
 	for _, c := range run.columns() {
-		b.pluginWidth = max(b.pluginWidth, utf8.RuneCountInString(c.plugin))
+		b.pluginWidth = max(b.pluginWidth, utf8.RuneCountInString(c.plugin.Name))
 		b.titleWidth = max(b.titleWidth, utf8.RuneCountInString(title(c.Output)))
 	}
 	if many && !run.Timeline {
@@ -43,7 +43,7 @@ func (forPeople) encoder(string) encoder { return new(Lines).Append }
 func (forPeople) rows(*Text) int         { return 0 }
 
 // width is known before any answer is, so that rows can be written as they come.
-func (c column) width() int {
+func (c output) width() int {
 	const odds, unlisted, number = len(" 100%"), 8, len("-0.00 ")
 	width := unlisted
 	switch c.Kind {
@@ -67,7 +67,7 @@ func (c column) width() int {
 // grid has the file last, since names have any length.
 type grid struct {
 	forPeople
-	columns []column
+	columns []output
 	widths  []int
 }
 
@@ -85,7 +85,7 @@ func (f grid) write(w *bufio.Writer, r *Result, _ *timeline, _ int) error {
 	text := w.AvailableBuffer()
 	for i, c := range f.columns {
 		cell := "-"
-		if p := engine.Find(r.Summary, c.plugin, c.ID); p != nil {
+		if p := engine.Find(r.Summary, c.plugin.Name, c.ID); p != nil {
 			cell = withOdds(p)
 		}
 		text = fmt.Appendf(text, "%-*s  ", f.widths[i], cell)

@@ -22,11 +22,12 @@ type sessionStream struct {
 }
 
 func (c *connection) open(session sdk.Session) *sessionStream {
-	s := &sessionStream{
+	return &sessionStream{
 		conn: c, id: c.sessions.Add(1), live: session.Live, replies: make(chan *wire.Reply, 1),
-		start: &wire.Start{Medium: string(session.Medium), Live: session.Live, Timeline: session.Timeline},
+		start: &wire.Start{
+			Medium: string(session.Medium), Live: session.Live, Timeline: session.Timeline, Outputs: session.Outputs,
+		},
 	}
-	return s
 }
 
 func (s *sessionStream) Exchange(ctx context.Context, frame *sdk.Frame) (*sdk.Answers, error) {

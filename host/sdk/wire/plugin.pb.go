@@ -457,10 +457,12 @@ func (x *Change) GetValue() string {
 }
 
 type Start struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Medium        string                 `protobuf:"bytes,1,opt,name=medium,proto3" json:"medium,omitempty"`
-	Live          bool                   `protobuf:"varint,2,opt,name=live,proto3" json:"live,omitempty"`
-	Timeline      bool                   `protobuf:"varint,3,opt,name=timeline,proto3" json:"timeline,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Medium   string                 `protobuf:"bytes,1,opt,name=medium,proto3" json:"medium,omitempty"`
+	Live     bool                   `protobuf:"varint,2,opt,name=live,proto3" json:"live,omitempty"`
+	Timeline bool                   `protobuf:"varint,3,opt,name=timeline,proto3" json:"timeline,omitempty"`
+	// If there are any, only these outputs are wanted. The host drops the others' answers.
+	Outputs       []string `protobuf:"bytes,4,rep,name=outputs,proto3" json:"outputs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -514,6 +516,13 @@ func (x *Start) GetTimeline() bool {
 		return x.Timeline
 	}
 	return false
+}
+
+func (x *Start) GetOutputs() []string {
+	if x != nil {
+		return x.Outputs
+	}
+	return nil
 }
 
 // Series holds a feature's rows as packed little-endian numbers.
@@ -1131,11 +1140,12 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06Change\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x01R\x04time\x12\x16\n" +
 	"\x06option\x18\x02 \x01(\tR\x06option\x12\x14\n" +
-	"\x05value\x18\x03 \x01(\tR\x05value\"O\n" +
+	"\x05value\x18\x03 \x01(\tR\x05value\"i\n" +
 	"\x05Start\x12\x16\n" +
 	"\x06medium\x18\x01 \x01(\tR\x06medium\x12\x12\n" +
 	"\x04live\x18\x02 \x01(\bR\x04live\x12\x1a\n" +
-	"\btimeline\x18\x03 \x01(\bR\btimeline\"\x94\x01\n" +
+	"\btimeline\x18\x03 \x01(\bR\btimeline\x12\x18\n" +
+	"\aoutputs\x18\x04 \x03(\tR\aoutputs\"\x94\x01\n" +
 	"\x06Series\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\rR\x05width\x12\x14\n" +
