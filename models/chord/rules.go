@@ -252,7 +252,7 @@ func (r *rules) endInstant(time float64) {
 		r.holdTimer = time + holdSeconds
 	}
 	if chordDown && recent && !o.simpleChord {
-		o.simpleChord = isSimple(r.Down.Classes())
+		o.simpleChord = isSimple[r.Down.Classes()]
 	}
 	if recent && r.onsetHeld() {
 		o.passingNote = o.keys.Len() == 1 && isChord(r.Down.Without(o.keys)) &&
@@ -345,14 +345,13 @@ func (r *rules) name(notes music.PitchSet) {
 	}
 }
 
-// isSimple reports whether the notes are a triad, a sixth or a seventh.
-func isSimple(notes music.ClassSet) bool {
-	for root := range notes.All() {
+// isSimple holds whether some notes are a triad, a sixth or a seventh.
+var isSimple = func() (simple [1 << 12]bool) {
+	for root := range music.PitchClass(12) {
 		for _, quality := range music.CommonQualities[:16] { // up to Minor6
-			if c := (music.Chord{Root: root, Quality: quality}); notes == c.Classes() || notes == c.Essential() {
-				return true
-			}
+			c := music.Chord{Root: root, Quality: quality}
+			simple[c.Classes()], simple[c.Essential()] = true, true
 		}
 	}
-	return false
-}
+	return simple
+}()

@@ -63,11 +63,14 @@ func AppendPrediction(text []byte, p *engine.Prediction) []byte {
 	}
 	o.text("label", p.Label)
 	o.text("display", p.Display)
-	if ranked := p.Ranked(); len(ranked) > 0 {
-		o = append(o.key("probabilities"), '{')
-		for _, choice := range ranked {
-			o = AppendMillionths(o.key(choice.Label), choice.Probability)
+	opening := len(o)
+	for choice := range p.Choices {
+		if len(o) == opening {
+			o = append(o.key("probabilities"), '{')
 		}
+		o = AppendMillionths(append(o.next().quoted(choice.Label), ':'), choice.Probability)
+	}
+	if len(o) > opening {
 		o = append(o, '}')
 	}
 	switch {
@@ -78,10 +81,12 @@ func AppendPrediction(text []byte, p *engine.Prediction) []byte {
 		o.number("x", p.X)
 		o.number("y", p.Y)
 	}
-	o = withList(o, "vector", p.Vector)
-	o = withList(o, "pitches", p.Pitches)
-	o = withList(o, "frets", p.Frets)
-	o = withList(o, "evidence", p.Evidence)
+	if len(p.Vector) > 0 {
+		o = o.key("vector").marshalled(p.Vector)
+	}
+	o = withList(o, "pitches", p.Pitches, object.integer)
+	o = withList(o, "frets", p.Frets, object.integer)
+	o = withList(o, "evidence", p.Evidence, object.evidence)
 	o.text("remark", p.Remark)
 	o.text("abstain", p.Abstain)
 	return append(o, '}')
@@ -95,23 +100,31 @@ func AppendMillionths(text []byte, value float64) []byte {
 	if fraction == 0 {
 		return text
 	}
-	point := len(text)
-	text = strconv.AppendUint(text, 1e6+fraction, 10)
-	text[point] = '.'
+	digits := [7]byte{'.'}
+	for i := 6; i > 0; i-- {
+		digits[i], fraction = '0'+byte(fraction%10), fraction/10
+	}
+	text = append(text, digits[:]...)
 	for text[len(text)-1] == '0' {
 		text = text[:len(text)-1]
 	}
 	return text
 }
 
-// object is text that ends in an open JSON object.
+// object is text that ends in an open JSON object or list.
 type object []byte
 
-func (o object) key(name string) object {
-	if o[len(o)-1] != '{' {
-		o = append(o, ',')
+// next adds the comma before any member but the first.
+func (o object) next() object {
+	if last := o[len(o)-1]; last != '{' && last != '[' {
+		return append(o, ',')
 	}
-	return append(o.quoted(name), ':')
+	return o
+}
+
+// key adds a name that needs no escapes.
+func (o object) key(name string) object {
+	return append(append(append(o.next(), '"'), name...), '"', ':')
 }
 
 // text adds a field unless it is empty.
@@ -122,31 +135,53 @@ func (o *object) text(name, value string) {
 }
 
 func (o *object) number(name string, value float64) {
-	value = Round(value)
-	if size := math.Abs(value); size == 0 || 1e-6 <= size && size < 1e21 { // JSON has no exponent here
-		*o = strconv.AppendFloat(o.key(name), value, 'f', -1, 64)
-	} else {
-		*o = o.key(name).marshalled(value)
+	*o = o.key(name)
+	size := math.Abs(value)
+	if size != 0 && (size < 1e-3 || size > 1e9) {
+		*o = o.marshalled(Round(value))
+		return
 	}
+	if value < 0 {
+		*o = append(*o, '-')
+	}
+	*o = AppendMillionths(*o, size)
 }
 
-func withList[T any](o object, name string, list []T) object {
+func withList[T any](o object, name string, list []T, add func(object, T) object) object {
 	if len(list) == 0 {
 		return o
 	}
-	return o.key(name).marshalled(list)
+	o = append(o.key(name), '[')
+	for _, item := range list {
+		o = add(o.next(), item)
+	}
+	return append(o, ']')
+}
+
+func (o object) integer(n int) object { return strconv.AppendInt(o, int64(n), 10) }
+
+func (o object) evidence(e sdk.Evidence) object {
+	o = append(o, '{').key("text").quoted(e.Text)
+	o.number("weight", e.Weight)
+	return append(o, '}')
 }
 
 func (o object) quoted(text string) object {
-	if strings.ContainsFunc(text, mayNeedEscape) {
-		return o.marshalled(text)
+	for i := range len(text) {
+		if !plain[text[i]] {
+			return o.marshalled(text)
+		}
 	}
 	return append(append(append(o, '"'), text...), '"')
 }
 
-func mayNeedEscape(r rune) bool {
-	return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '<' || r == '>' || r == '&'
-}
+// plain holds the bytes that never need an escape.
+var plain = func() (plain [256]bool) {
+	for b := ' '; b <= '~'; b++ {
+		plain[b] = !strings.ContainsRune(`"\<>&`, b)
+	}
+	return plain
+}()
 
 // marshalled does not fail, since a checked prediction holds only finite numbers.
 func (o object) marshalled(value any) object { return Append(o, value) }
