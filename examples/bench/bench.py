@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ import torch
 
 import networks
 import peers
-from measure import ROOT, cores, go_benchmarks, peak_megabytes, run, seconds, tutti
+from measure import ROOT, TUTTI, cores, go_benchmarks, key_to_line, peak_megabytes, run, seconds, tutti
 
 SMALL = ROOT / "examples" / "tunes" / "minuet.mid"
 PLUGINS = sorted(path.name.removeprefix("tutti-") for path in (ROOT / "plugins").glob("tutti-*"))
@@ -45,6 +46,12 @@ class Bench:
     def sample(self) -> list[Path]:
         """Every tenth file of the style corpus."""
         return sorted(self.style.rglob("*.mid"))[::10]
+
+    @cached_property
+    def bands(self) -> list[Path]:
+        """Every other arrangement that people made."""
+        folder = self.unpack("band/band.tar.gz")
+        return sorted(path for kind in ["pop", "genre", "jazz"] for path in folder.rglob(f"rwc-{kind}/*.mid"))[::2]
 
     @cached_property
     def songs(self) -> list[Path]:
@@ -75,20 +82,24 @@ def row(what: str, ours: float, peer: str = "", theirs: float = 0) -> None:
     print(f"| {what} | {duration(ours)} | {beside} |", flush=True)
 
 
+def folder(name: str, paths: list[Path]) -> None:
+    load = seconds(lambda: peers.pretty_midi_load(paths), runs=1)
+    jobs = [
+        "classify --format=jsonl",
+        *(f"classify --format=jsonl --plugins={plugin}" for plugin in PLUGINS),
+        "classify --format=jsonl --timeline",
+        "classify --format=jsonl --timeline --outputs=chord.chord,melody.surprise",
+        "features",
+    ]
+    for job in jobs:
+        ours = tutti(*job.split(), *paths, runs=1 if job.endswith("--timeline") else 3)
+        row(f"{len(paths)} {name} files: {job}", ours, "pretty_midi loads", load)
+
+
 def folders(b: Bench) -> None:
     with cores(1):
-        load = seconds(lambda: peers.pretty_midi_load(b.sample), runs=1)
-        for plugins in [",".join(PLUGINS), *PLUGINS]:
-            name = plugins if plugins in PLUGINS else "all plugins"
-            row(
-                f"classify, {name}",
-                tutti("classify", "--format=jsonl", "--plugins", plugins, *b.sample),
-                "pretty_midi loads",
-                load,
-            )
-        timeline = tutti("classify", "--format=jsonl", "--timeline", *b.sample, runs=1)
-        row("classify --timeline, all plugins", timeline, "pretty_midi loads", load)
-        row("features", tutti("features", *b.sample), "pretty_midi loads", load)
+        folder("style", b.sample)
+        folder("band", b.bands)
         row(
             "notes --format jsonl",
             tutti("notes", "--format=jsonl", *b.sample),
@@ -140,6 +151,12 @@ def live(b: Bench) -> None:
                 "echo to as many empty plugins",
                 figures[f"echo-{quantile}-µs"] / 1e6,
             )
+    tune = [60 + 7 * i % 12 for i in range(201)]
+    keys = [bytes([0x80, before, 0, 0x90, pitch, 80]) for before, pitch in pairwise(tune)]
+    ours = key_to_line([TUTTI, "live", "--stdin", "--format=jsonl"], keys, b'"next_pitch"')
+    theirs = key_to_line(["sh", "-c", "cat | cat | cat"], [b"key\n"] * len(keys), b"key")
+    for name, place in [("p50", len(keys) // 2), ("p95", len(keys) * 95 // 100)]:
+        row(f"key on a pipe to the melody's JSON line, {name}", ours[place], "three cats in a pipe", theirs[place])
     row("live --replay --speed max, one song", tutti("live", "--replay", b.songs[0], "--speed=max", "--format=jsonl"))
 
 
@@ -157,7 +174,17 @@ def audio(b: Bench) -> None:
         for length, kind in [(10, "wav"), (600, "wav"), (600, "flac"), (600, "mp3")]:
             path = b.recording(length, kind)
             theirs = seconds(lambda: peers.librosa_features(path))  # noqa: B023
-            row(f"classify {length} s of {kind.upper()}", tutti("classify", path), "librosa: load, mel, chroma", theirs)
+            for plugins in ["chord,emotion", ",".join(PLUGINS)]:
+                ours = tutti("classify", "--plugins", plugins, path)
+                row(f"{length} s of {kind.upper()}: {plugins}", ours, "librosa: load, mel, chroma", theirs)
+        song, short = b.recording(180, "wav"), b.recording(10, "wav")
+        theirs = seconds(lambda: peers.librosa_beats(song))
+        row("beats of 180 s", tutti("classify", "--timeline", "--plugins=rhythm", song), "librosa", theirs)
+        row("chart of 180 s", tutti("chord", "sheet", song))
+        row("features of 180 s", tutti("features", song))
+        peers.librosa_pitch(short)  # it is compiled on its first call
+        theirs = seconds(lambda: peers.librosa_pitch(short), 1)
+        row("pitch of 10 s", tutti("features", "--features=f0", short), "librosa's pYIN", theirs)
         noise = np.random.default_rng(1).uniform(-1, 1, 60 * 22050).astype(np.float32)
         theirs = seconds(lambda: peers.librosa_mel(noise), 9) / 60
     row(
@@ -171,6 +198,11 @@ def audio(b: Bench) -> None:
 def verbs(b: Bench) -> None:
     out = b.scratch / "out"
     row("melody compose", tutti("melody", "compose", "--seed=1", "--out", out, "--force"))
+    for name, path in [("a small file", SMALL), ("a band", max(b.bands, key=lambda path: path.stat().st_size))]:
+        row(f"chord sheet of {name}", tutti("chord", "sheet", path, runs=11))
+        for kind in ["lab", "jams"]:
+            row(f"classify {name} to .{kind}", tutti("classify", "--timeline", "--format", kind, path, runs=11))
+        row(f"classify --report of {name}", tutti("classify", "--report", b.scratch / "a.html", "--force", path))
     with (b.data / "chord" / "ukulele.csv").open() as dictionary:
         fingerings = [entry["frets"] for entry in csv.DictReader(dictionary)]
     for some in [fingerings[:1], fingerings]:

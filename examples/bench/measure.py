@@ -1,6 +1,7 @@
 """Clocks, memory and Go benchmarks."""
 
 import os
+import select
 import statistics
 import subprocess
 import time
@@ -45,6 +46,27 @@ def run(*command: Argument, feed: bytes = b"") -> None:
 def tutti(*arguments: Argument, runs: int = 3, feed: bytes = b"") -> float:
     """Return the median time of a tutti command."""
     return seconds(lambda: run(TUTTI, *arguments, feed=feed), runs)
+
+
+def key_to_line(command: list[Argument], keys: list[bytes], wanted: bytes) -> list[float]:
+    """Write keys to a command 100 ms apart, and return the sorted times until a line with some text comes out."""
+    times = []
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        assert process.stdin and process.stdout
+        into, out = process.stdin.fileno(), process.stdout.fileno()
+        time.sleep(1)  # for the plugins to start
+        for key in keys:
+            started, text, answered = time.perf_counter(), b"", False
+            os.write(into, key)
+            while select.select([out], [], [], max(started + 0.1 - time.perf_counter(), 0))[0]:
+                text += os.read(out, 1 << 16)
+                if not answered and wanted in text.rpartition(b"\n")[0]:
+                    times.append(time.perf_counter() - started)
+                    answered = True
+        process.communicate()
+    if len(times) < len(keys):
+        raise RuntimeError(f"{command[:3]} answered {len(times)} of {len(keys)} keys")
+    return sorted(times)
 
 
 def family(pid: int) -> list[int]:

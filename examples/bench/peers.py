@@ -56,6 +56,18 @@ def librosa_features(path: Path) -> None:
     librosa.feature.chroma_stft(y=samples, sr=rate, n_fft=4096, hop_length=1102, tuning=0.0)
 
 
+def librosa_beats(path: Path) -> None:
+    """Load a recording, and track its beats."""
+    samples, rate = librosa.load(path, sr=22050)
+    librosa.beat.beat_track(y=samples, sr=rate)
+
+
+def librosa_pitch(path: Path) -> None:
+    """Load a recording, and track its pitch with pYIN, every 10 ms in steps of 20 cents."""
+    samples, rate = librosa.load(path, sr=22050)
+    librosa.pyin(samples, sr=rate, fmin=65, fmax=1047, hop_length=220, resolution=0.2)
+
+
 def scikit_learn_classifier(paths: list[Path]) -> None:
     """Cross-validate and fit the simplest classifier of a folder for each label."""
     rows, labels = pretty_midi_chroma(paths), [path.parent.name for path in paths]
