@@ -36,6 +36,7 @@ func (s *liveAudioSession) Push(rows Rows, _ float64, _ bool) {
 			continue
 		}
 		d.predict(&s.extractor.Sequence)
+		keepClearBass(d.out.Bass.Data, d.network.ChordAt(argmax(d.utility)).Root, s.extractor.Last())
 		d.commit(&s.extractor.Sequence)
 
 		before, margin := d.chord, d.settings.ChordMargin

@@ -91,8 +91,9 @@ func (d *windowDecoder) decode(s *inputs.Sequence, window, hop int, end float64)
 		}
 	}
 	for t := 0; t < window && settings.RootBonus > 0; t++ {
-		root := d.backend.vocabulary.ChordAt(w.chordPath[t]).Root
-		out.Bass.Row(t)[root] += settings.RootBonus * kernel.Sum(out.Bass.Row(t))
+		root, bass := d.backend.vocabulary.ChordAt(w.chordPath[t]).Root, out.Bass.Row(t)
+		keepClearBass(bass, root, &s.Steps[t])
+		bass[root] += settings.RootBonus * kernel.Sum(bass)
 	}
 	w.bassPath = viterbi(w.bassPath, out.Bass, d.bass, settings.BassPenalty, w.discounts)
 	d.chord, d.bass = w.chordPath[hop-1], w.bassPath[hop-1]

@@ -96,3 +96,11 @@ func (s *DecoderSettings) accepts(chord music.Chord, intent inputs.Intent, out n
 	root, bass := kernel.Sum(out.Chords.Row(t)[int(chord.Root)*width:][:width]), out.Bass.Row(t)[chord.BassClass()]
 	return out.Textures.Row(t)[network.Held]*root*bass >= s.MinAgreement
 }
+
+// keepClearBass rules out, but for the root, the pitch classes that cannot be the bass at a step. So a ukulele's chords
+// get no slash names.
+func keepClearBass(scores []float32, root music.PitchClass, step *inputs.Step) {
+	for class := range (step.NotBass &^ music.Classes(root)).All() {
+		scores[class] = 0
+	}
+}

@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
 )
 
@@ -39,6 +40,9 @@ const (
 
 // Automatic gain control divides by a peak that decays over levelSeconds, down to minLevel (70 dB below full scale).
 const levelSeconds, minLevel = 1.5, 3e-4
+
+// minBass is the least magnitude of a clear bass: 21 dB under the recent peak.
+const minBass = 0.3
 
 // bandOf divides the pitches at C3, C4, C5 and C6.
 func bandOf(pitch int) int { return min(max(pitch/12-3, 0), bands-1) }
@@ -111,6 +115,9 @@ func (e *AudioExtractor) addStep(time float64, amplitudes []float32) {
 	top := kernel.Max(e.profile[:]) + 0.02
 	for class, value := range chroma {
 		row[class*ChromaWidth+audioChroma], row[class*ChromaWidth+audioProfile] = value, 2*e.profile[class]/top-1
+		if max(row[class*ChromaWidth], row[class*ChromaWidth+1]) < minBass {
+			e.Last().NotBass |= music.Classes(music.PitchClass(class))
+		}
 	}
 }
 

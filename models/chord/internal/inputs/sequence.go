@@ -31,6 +31,7 @@ type Step struct {
 	Override   music.Chord    // a name that the rules give in place of the network's, or no chord
 	Intent     Intent         // of the override
 	InBand     bool           // a bass part and a part with chords are playing, in different rhythms
+	NotBass    music.ClassSet // in audio, the pitch classes that hardly sound below middle C
 }
 
 // Meaning returns what an intent counts for at the step. A band's notes come from several players, so those that
