@@ -7,6 +7,7 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/augment"
+	"github.com/tutti-midi/tutti/models/chord/ukulele"
 	"github.com/tutti-midi/tutti/models/render"
 )
 
@@ -151,6 +152,38 @@ func (s *split) arrangeGuitar(rng *rand.Rand) *piece {
 			return p
 		}
 	}
+}
+
+// arrangeStrums strums exactly the labelled chords on a ukulele or a guitar, mostly triads, in a key or in any order. So
+// a seventh is learnt from its sound, and not from the style.
+func arrangeStrums(rng *rand.Rand) *piece {
+	p := &piece{controls: []music.Event{program(0, append([]uint8{24, 24, 46, 105}, guitarPrograms...), rng)}}
+	pattern, eighth := pick(rng, strumPatterns...), augment.LogUniform(rng, 0.16, 0.4)
+	onUkulele, inKey, tonic := rng.IntN(5) < 3, rng.IntN(3) == 0, music.PitchClass(rng.IntN(12))
+	for range int(clipSeconds / (8 * eighth)) {
+		chord := music.Chord{Root: music.PitchClass(rng.IntN(12)), Quality: pick(rng, music.Major, music.Minor)}
+		switch {
+		case inKey:
+			chord = pick(rng, keyChords...)
+			chord.Root = chord.Root.Add(int(tonic))
+		case rng.IntN(3) == 0:
+			chord.Quality = pick(rng, music.Dominant7, music.Dominant7, music.Minor7, music.Major7)
+		}
+		pitches := guitarVoicing(chord, chord.Classes(), rng)
+		if onUkulele {
+			shapes := ukulele.Standard.Find(chord)
+			pitches = ukulele.Standard.Pitches(pick(rng, shapes[0], pick(rng, shapes[:min(len(shapes), 3)]...)).Frets)
+		}
+		p.strum(chord, pitches, pattern, eighth, rng)
+	}
+	return p
+}
+
+// keyChords are a beginner's chords in C major.
+var keyChords = []music.Chord{
+	{Quality: music.Major}, {Root: 2, Quality: music.Minor}, {Root: 4, Quality: music.Minor},
+	{Root: 5, Quality: music.Major}, {Root: 7, Quality: music.Major}, {Root: 7, Quality: music.Dominant7},
+	{Root: 9, Quality: music.Minor},
 }
 
 // arrangeExercise plays an exercise on one instrument, or with a bass and a lead.

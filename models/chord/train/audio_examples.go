@@ -16,8 +16,8 @@ import (
 
 // kindShares is how often each kind of clip is drawn. Single chords and noises are short.
 var kindShares = [clipKinds]float64{
-	songClip: 26, guitarClip: 13, exerciseClip: 5, singleClip: 14, noHarmonyClip: 3,
-	recordedClip: 28, noiseClip: 9, voiceClip: 2,
+	songClip: 26, guitarClip: 11, strumClip: 9, exerciseClip: 5, singleClip: 11, noHarmonyClip: 3,
+	recordedClip: 25, noiseClip: 9, voiceClip: 2,
 }
 
 const exampleRows = 20 * features.SemitoneRate

@@ -29,8 +29,9 @@ type clip struct {
 type clipKind int
 
 const (
-	songClip clipKind = iota // rendered, as are the next four
+	songClip clipKind = iota // rendered, as are the next five
 	guitarClip
+	strumClip
 	exerciseClip
 	singleClip
 	noHarmonyClip
@@ -53,8 +54,8 @@ func (c *clip) labelTime(time float64) float64 { return time * speedOf(float64(c
 
 // renderedKinds has an entry for each twentieth of the rendering.
 var renderedKinds = slices.Concat(
-	slices.Repeat([]clipKind{songClip}, 10), slices.Repeat([]clipKind{guitarClip}, 5),
-	[]clipKind{exerciseClip, exerciseClip, singleClip, singleClip, noHarmonyClip})
+	slices.Repeat([]clipKind{songClip}, 9), slices.Repeat([]clipKind{guitarClip}, 4),
+	[]clipKind{strumClip, strumClip, exerciseClip, exerciseClip, singleClip, singleClip, noHarmonyClip})
 
 // renderClips renders so many pieces, of each kind in turn.
 func (s *split) renderClips(
@@ -80,6 +81,8 @@ func (s *split) render(ctx context.Context, fonts render.SoundFonts, kind clipKi
 		p = s.arrangeSong(rng)
 	case guitarClip:
 		p = s.arrangeGuitar(rng)
+	case strumClip:
+		p = arrangeStrums(rng)
 	case exerciseClip:
 		p = s.arrangeExercise(rng)
 	case noHarmonyClip:

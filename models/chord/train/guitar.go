@@ -92,12 +92,13 @@ func (g guitarist) voicing(chord music.Chord, key music.Key, rng *rand.Rand) []m
 	if rng.Float64() >= g.thinRate {
 		return pitches
 	}
-	// The doubled notes and the fifth go first, and then any but the bass.
+	// The doubled notes and the fifth go first, and then any but the bass and the seventh.
 	for size := 3 + rng.IntN(2); len(pitches) > size; {
 		i := 1 + rng.IntN(len(pitches)-1)
 		class := pitches[i].Class()
 		doubled := slices.ContainsFunc(pitches[:i], func(p music.Pitch) bool { return p.Class() == class })
-		if doubled || class == chord.Root.Add(7) || rng.IntN(3) == 0 {
+		seventh := chord.Classes().Has(class) && class.Above(chord.Root) >= 10
+		if doubled || class == chord.Root.Add(7) || !seventh && rng.IntN(3) == 0 {
 			pitches = slices.Delete(pitches, i, i+1)
 		}
 	}
