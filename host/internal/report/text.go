@@ -88,12 +88,12 @@ func title(output *sdk.Output) string { return escape.Printable(cmp.Or(output.Ti
 
 func isDetail(output *sdk.Output) bool { return output.Hint != nil && output.Hint.Show == sdk.Detail }
 
-// Lines writes predictions over time for people: a line whenever an answer changes.
+// Lines writes predictions over time for people: a line whenever an answer or its remark changes.
 type Lines struct{ last map[*sdk.Output]string }
 
 // Append adds a prediction's line, unless it is a detail or says nothing new.
 func (l *Lines) Append(text []byte, p *engine.Prediction) []byte {
-	answer := Answer(p) + p.Abstain
+	answer := Answer(p) + p.Abstain + p.Remark
 	if isDetail(p.Of) || l.last[p.Of] == answer {
 		return text
 	}
@@ -101,5 +101,9 @@ func (l *Lines) Append(text []byte, p *engine.Prediction) []byte {
 		l.last = map[*sdk.Output]string{}
 	}
 	l.last[p.Of] = answer
-	return fmt.Appendf(text, "%8.2f  %-20s %s\n", p.Time, p.Plugin+"."+p.Output, inFull(p))
+	text = fmt.Appendf(text, "%8.2f  %-20s %s", p.Time, p.Plugin+"."+p.Output, inFull(p))
+	if p.Remark != "" {
+		text = append(text, "  - "+escape.Printable(p.Remark)...)
+	}
+	return append(text, '\n')
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/escape"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
 
@@ -21,5 +22,20 @@ func TestNumbersAreWrittenBriefly(t *testing.T) {
 		if got := Answer(&p); got != c.want {
 			t.Errorf("%v %s is written %q, want %q", c.value, c.unit, got, c.want)
 		}
+	}
+}
+
+func TestALineHoldsItsRemarkAndComesWhenThatChanges(t *testing.T) {
+	var lines Lines
+	var text []byte
+	output := &sdk.Output{Kind: sdk.Text}
+	for time, remark := range []string{"perhaps\n", "perhaps\n", ""} {
+		p := sdk.Prediction{Output: "b", Time: float64(time), Label: "yes", Remark: remark}
+		text = lines.Append(text, &engine.Prediction{Plugin: "a", Prediction: p, Of: output})
+	}
+	want := "    0.00  a.b                  yes  - " + escape.Printable("perhaps\n") + "\n" +
+		"    2.00  a.b                  yes\n"
+	if string(text) != want {
+		t.Errorf("got %q, want %q", text, want)
 	}
 }
