@@ -4,6 +4,7 @@ package features
 var Catalogue = []*Feature{
 	&eventsFeature,
 	&notesFeature,
+	&drumsFeature,
 	&soundingFeature,
 	&melodyFeature,
 	&melody2Feature,

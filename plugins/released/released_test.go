@@ -26,7 +26,7 @@ const release = "testdata/0.1.0"
 // unreleased lists the @1 features that no release has had, so their values may still change.
 var unreleased = []string{
 	"samples@1", "tempo_map@1", "tempo@1", "metre@1", "pitch@1", "instruments@1", "parts@1", "roles@1",
-	"f0@1", "solo_notes@1", "sound_kind@1",
+	"f0@1", "solo_notes@1", "sound_kind@1", "drums@1",
 	"level@1", "mfcc@1", "spectrum@1", "onsets@1", "modulation@1", "tonality@1", "harmony@1", "contour@1",
 }
 
