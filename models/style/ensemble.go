@@ -14,6 +14,9 @@ type Logits struct {
 	Window, Histogram []float32
 }
 
+// Opening returns the share of the notes that are among the first [OpeningNotes].
+func (l Logits) Opening() float32 { return min(OpeningNotes/l.Notes, 1) }
+
 // An Ensemble weights the two classifiers' logits, and so also does temperature scaling. Each weight is log-linear in
 // the logarithm of the number of notes, up to 2,048. The four numbers are the window network's log weight at 256 notes
 // and its slope, then the same for the histogram model.
@@ -33,6 +36,9 @@ func (c *Config) Probabilities(head int, logits Logits) []float32 {
 	c.Heads[head].Ensemble.Combine(p, logits, first)
 	if bias := c.Heads[head].Bias; bias != nil {
 		kernel.Add(p, p, bias)
+	}
+	if bias := c.Heads[head].OpeningBias; bias != nil {
+		kernel.AddScaled(p, logits.Opening(), bias)
 	}
 	nn.Softmax(p, p, 1)
 	return p

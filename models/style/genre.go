@@ -23,12 +23,10 @@ var Genres = []string{Classical, "early", "jazz", "ragtime", "pop", "folk", Hymn
 // genrePrefix starts the names of the genre model's parameters, among those of the model that holds it.
 const genrePrefix = "genre."
 
-// limitConfidence keeps jazz and game music from being firm answers. Blues and Latin music sound like the one and
-// electronic music like the other, and the model has no class for them.
-func limitConfidence(p []float32) {
-	const most = 0.75
-	if best := argmax(p); p[best] > most && (Genres[best] == "jazz" || Genres[best] == "game") {
-		mixUniform(p, (p[best]-most)/(p[best]-1/float32(len(p))))
+// limitConfidence mixes in as much of the uniform distribution as brings the likeliest label down to its ceiling.
+func (h *Head) limitConfidence(p []float32) {
+	if best := argmax(p); len(h.Ceilings) > 0 && p[best] > h.Ceilings[best] {
+		mixUniform(p, (p[best]-h.Ceilings[best])/(p[best]-1/float32(len(p))))
 	}
 }
 
@@ -126,4 +124,4 @@ func (m *Model) mayName(label int, text string) bool {
 }
 
 // IsGenreModel tells the genre model from one that a user trained on a column of the same name.
-func (c *Config) IsGenreModel() bool { return c.Arrangement }
+func (c *Config) IsGenreModel() bool { return c.Arrangement && c.Heads[0].ID == Genre }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/exercise"
 	"github.com/tutti-midi/tutti/models/style/internal/tokenizer"
 )
@@ -53,16 +54,45 @@ func TestBlockChordsAreSeldomAFirmHymn(t *testing.T) {
 	}
 }
 
-func TestJazzAndGameMusicAreNeverFirm(t *testing.T) {
-	for i, genre := range Genres {
-		p, want := make([]float32, len(Genres)), float32(1)
-		p[i] = 1
-		limitConfidence(p)
-		if genre == "jazz" || genre == "game" {
-			want = 0.75
+func TestACeilingLimitsOnlyItsOwnLabel(t *testing.T) {
+	head := Head{Ceilings: []float32{0.75, 1}}
+	for _, c := range []struct{ p, want []float32 }{
+		{[]float32{1, 0}, []float32{0.75, 0.25}}, {[]float32{0.625, 0.375}, []float32{0.625, 0.375}},
+		{[]float32{0, 1}, []float32{0, 1}},
+	} {
+		if head.limitConfidence(c.p); !slices.Equal(c.p, c.want) {
+			t.Errorf("got %v, want %v", c.p, c.want)
 		}
-		if rest := (1 - want) / 7; p[i] < want-1e-6 || p[i] > want+1e-6 || slices.Min(p) < rest-1e-6 {
-			t.Errorf("%s gets %v", genre, p)
+	}
+}
+
+func TestAFewChordsGetNoPeriod(t *testing.T) {
+	var notes []music.Note
+	for i, chord := range [][]music.Pitch{{48, 64, 67, 72}, {53, 65, 69, 72}, {55, 62, 67, 71}, {48, 64, 67, 72}} {
+		for _, pitch := range chord {
+			notes = append(notes, music.Note{Start: float64(2 * i), End: float64(2*i + 2), Pitch: pitch, Velocity: 80})
+		}
+	}
+	if period := predictAll(must(Load("")), notes)[1]; period.Abstain == "" {
+		t.Errorf("got %+v", period)
+	}
+}
+
+func TestADoubtfulPeriodWaitsForMoreNotes(t *testing.T) {
+	m := must(Load(""))
+	m.Stack.Sure = 2
+	session := listen(m, tune("minuet")[:100])
+	if ended, soFar := session.Predict()[1], session.PredictSoFar()[1]; ended.Abstain != "" || soFar.Abstain == "" {
+		t.Errorf("at the end it says %+v, and so far %+v", ended, soFar)
+	}
+}
+
+func TestASurePeriodOutlastsADoubt(t *testing.T) {
+	m := must(Load(""))
+	session := listen(m, tune("minuet")[:100])
+	for _, m.Stack.Sure = range []float32{0, 2} {
+		if period := session.PredictSoFar()[1]; period.Abstain != "" {
+			t.Errorf("with a level of %v it says %+v", m.Stack.Sure, period)
 		}
 	}
 }
@@ -99,7 +129,7 @@ func TestTheGenreModelDoesNotChangeThePeriodsLogits(t *testing.T) {
 
 func TestAPeriodBesideAnotherGenreIsNeverFirm(t *testing.T) {
 	m, hedged := must(Load("")), 0
-	m.Stack.Classical = Threshold{}
+	m.Stack.Classical, m.Stack.Sure = Threshold{}, 0
 	for _, name := range []string{"minuet", "prelude", "greensleeves", "ode-to-joy"} {
 		notes := tune(name)
 		for length := 24; length <= min(len(notes), 96); length += 8 {

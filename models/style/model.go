@@ -49,15 +49,20 @@ type Head struct {
 	Ensemble Ensemble `json:"blend"`
 	// Bias, if set, is added to the ensemble's logits.
 	Bias []float32 `json:"bias,omitempty"`
+	// OpeningBias, if set, is added too, times [Logits.Opening].
+	OpeningBias []float32 `json:"opening_bias,omitempty"`
 	// Within, if set, gives the main label that each label belongs to. Only those of the predicted one are chosen.
 	Within []string `json:"within,omitempty"`
+	// Ceilings, if set, give the most probability that each label is shown with.
+	Ceilings []float32 `json:"ceilings,omitempty"`
 	// Threshold, if set, is the least confidence at which the head answers. For the rejection head it is the least
 	// probability of known music.
 	Threshold *Threshold `json:"threshold,omitempty"`
 }
 
 func (h Head) lopsided() bool {
-	return h.Bias != nil && len(h.Bias) != len(h.Labels) || h.Within != nil && len(h.Within) != len(h.Labels)
+	wrong := func(length int) bool { return length > 0 && length != len(h.Labels) }
+	return slices.ContainsFunc([]int{len(h.Bias), len(h.OpeningBias), len(h.Within), len(h.Ceilings)}, wrong)
 }
 
 // Config is all of a model but its parameters.
@@ -76,9 +81,12 @@ type Config struct {
 	Stack *Stack  `json:"stack,omitempty"` // goes with a genre model
 }
 
-// Features returns those that the model hears. All but the notes are for a [BeatTracker].
+// Features returns those that the model hears. The events and the tempo map are for a [BeatTracker].
 func (c *Config) Features() []features.ID {
-	if c.Bars {
+	switch {
+	case c.Genre != nil:
+		return []features.ID{features.Notes, features.Drums}
+	case c.Bars:
 		return []features.ID{features.Notes, features.Events, features.TempoMap}
 	}
 	return []features.ID{features.Notes}
@@ -166,6 +174,9 @@ func New(c Config, params *nn.Params) (*Model, error) {
 	m := &Model{Config: c, params: params, traits: c.weightTraits(histogram)}
 	var err error
 	if c.Genre != nil {
+		if !c.Arrangement || c.Bars {
+			return nil, errors.New("the model hears other tokens than its genre model")
+		}
 		if m.genre, err = loadGenre(*c.Genre, params); err != nil {
 			return nil, fmt.Errorf("cannot read its genre model: %w", err)
 		}

@@ -5,6 +5,10 @@ import "slices"
 // MinNotes is how many notes a prediction needs.
 const MinNotes = 12
 
+// Beside a genre, a period needs minPeriodNotes. In a piece that goes on, it needs the stack to be [Stack.Sure] until
+// there are settledNotes.
+const minPeriodNotes, settledNotes = 2 * MinNotes, 256
+
 // The reasons to abstain.
 const (
 	NoNotes      = "no pitched notes"
@@ -30,30 +34,42 @@ func abstain(reason string, heads int) []Prediction {
 }
 
 // Predict returns a prediction for each of the model's OutputHeads, from all notes so far.
-func (s *Session) Predict() []Prediction {
-	open := s.openOnset()
+func (s *Session) Predict() []Prediction { return s.predictAll(0) }
+
+// PredictSoFar is Predict for a piece that goes on. It waits for more notes before it gives a doubtful period.
+// Once it has been sure of one, doubt alone does not take that back (hysteresis).
+func (s *Session) PredictSoFar() []Prediction { return s.predictAll(settledNotes) }
+
+// predictAll gives only a sure period up to some number of notes.
+func (s *Session) predictAll(sureUpTo float32) []Prediction {
+	main, logits := s.logits()
 	if s.genre == nil {
-		return s.main.predict(s.main.logits(open))
+		return s.predict(s.main.model, main)
 	}
-	logits, heads := s.genre.logits(open), len(s.main.model.ownHeads())
-	genre := s.genre.predict(logits)
+	genre, heads := s.predict(s.genre.model, logits), len(s.main.model.ownHeads())
 	if reason := genre[0].Abstain; reason != "" {
 		return abstain(reason, 1+heads)
 	}
-	main, stack := s.main.logits(open), s.main.model.Stack
+	stack := s.main.model.Stack
 	kinds := stack.Predict(s.stackInputs(main, logits))
 	if kinds.Music() < stack.Music.at(main.Notes) {
 		return abstain(Unfamiliar, 1+heads)
 	}
 	mixUniform(genre[0].Probabilities, 1-kinds.Music())
-	limitConfidence(genre[0].Probabilities)
+	s.genre.model.Heads[0].limitConfidence(genre[0].Probabilities)
 
 	likeliest := Genres[argmax(genre[0].Probabilities)]
 	otherGenre := likeliest != Classical && likeliest != Hymn
-	if otherGenre && kinds.Classical() < stack.Classical.at(main.Notes) {
+	enough := main.Notes >= minPeriodNotes
+	s.sure = enough && kinds.HasPeriod() >= stack.Sure || s.sure && !otherGenre
+	early := !enough || main.Notes <= sureUpTo && !s.sure
+	switch {
+	case otherGenre && (early || kinds.Classical() < stack.Classical.at(main.Notes)):
 		return append(genre, abstain(NotClassical, heads)...)
+	case early:
+		return append(genre, abstain(TooFewNotes, heads)...)
 	}
-	predictions, pPeriod := s.main.predict(main), kinds.hasPeriod()
+	predictions, pPeriod := s.predict(s.main.model, main), kinds.HasPeriod()
 	switch {
 	case otherGenre: // classical music has at most a half, and at most what the genre shown leaves
 		pPeriod, predictions[0].Remark = min(pPeriod, 0.5, 1-slices.Max(genre[0].Probabilities)), IfClassical
@@ -66,8 +82,7 @@ func (s *Session) Predict() []Prediction {
 }
 
 // predict returns a prediction for each of the model's own heads.
-func (c *classifier) predict(logits Logits) []Prediction {
-	m := c.model
+func (s *Session) predict(m *Model, logits Logits) []Prediction {
 	heads := m.ownHeads()
 	switch {
 	case logits.Notes == 0:
@@ -75,7 +90,7 @@ func (c *classifier) predict(logits Logits) []Prediction {
 	case logits.Notes < MinNotes:
 		return abstain(TooFewNotes, len(heads))
 	}
-	rejected, pNoLabel := m.reject(logits, c.all.pitchClasses[:])
+	rejected, pNoLabel := m.reject(logits, s.all.pitchClasses[:])
 	if rejected {
 		return abstain(Unfamiliar, len(heads))
 	}
@@ -97,7 +112,7 @@ func (c *classifier) predict(logits Logits) []Prediction {
 		predictions[i].Probabilities = p
 	}
 	mixUniform(main, pNoLabel)
-	predictions[0] = Prediction{Probabilities: main, Evidence: m.evidence(best, c.all.counts)}
+	predictions[0] = Prediction{Probabilities: main, Evidence: m.evidence(best, s.all.counts)}
 	return predictions
 }
 

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/tutti-midi/tutti/host/features"
+	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/models/style"
 )
@@ -25,6 +26,8 @@ type listener struct {
 
 	tracker *style.BeatTracker    // nil unless the model hears bars
 	waiting []features.NoteChange // for their beats, which in a file come a passage at a time
+	strokes []float64             // the times of a drum kit's, in the frame
+	untold  int                   // strokes of earlier frames that no note has followed
 }
 
 func newListener(model *style.Model, session sdk.Session) *listener {
@@ -51,10 +54,16 @@ func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	l.whole.SetBeats(beats)
 	l.waiting = slices.AppendSeq(l.waiting, frame.Notes())
 	ready := sort.Search(len(l.waiting), func(i int) bool { return l.waiting[i].Time > settled })
+	l.hearDrums(frame)
 	for _, change := range l.waiting[:ready] {
+		strokes := 0
+		if change.Kind == features.Struck {
+			strokes = l.strokesBefore(change.Time)
+		}
+		l.whole.PushDrums(strokes)
 		l.whole.Push(change)
 		if l.timeline != nil {
-			l.timeline.push(change, beats, answers)
+			l.timeline.push(change, strokes, beats, answers)
 		}
 	}
 	l.waiting = slices.Delete(l.waiting, 0, ready)
@@ -62,9 +71,32 @@ func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 		t.update(min(t.due, settled), answers)
 	}
 	if frame.End {
-		predict(l.model, l.whole, 0, answers.Summarise)
+		report(l.model, l.whole.Predict(), 0, answers.Summarise)
 	}
 	return nil
+}
+
+// hearDrums notes the frame's strokes on a drum kit, if the model hears those.
+func (l *listener) hearDrums(frame *sdk.Frame) {
+	if l.model.Genre == nil {
+		return
+	}
+	l.untold, l.strokes = l.untold+len(l.strokes), nil
+	drums := frame.Feature(features.Drums)
+	for i, time := range drums.Times {
+		if style.InKit(music.Pitch(drums.Row(i)[0])) {
+			l.strokes = append(l.strokes, time)
+		}
+	}
+}
+
+// strokesBefore takes the strokes that came before a time, and counts them.
+func (l *listener) strokesBefore(time float64) int {
+	count := l.untold
+	for l.untold = 0; len(l.strokes) > 0 && l.strokes[0] < time; l.strokes = l.strokes[1:] {
+		count++
+	}
+	return count
 }
 
 type timeline struct {
@@ -78,7 +110,7 @@ type timeline struct {
 	quietSince float64
 }
 
-func (t *timeline) push(change features.NoteChange, beats []style.Beat, answers *sdk.Answers) {
+func (t *timeline) push(change features.NoteChange, strokes int, beats []style.Beat, answers *sdk.Answers) {
 	if t.pending && change.Time > t.due {
 		t.update(t.due, answers)
 	}
@@ -96,19 +128,20 @@ func (t *timeline) push(change features.NoteChange, beats []style.Beat, answers 
 	}
 	if t.recent != nil {
 		t.recent.SetBeats(beats)
+		t.recent.PushDrums(strokes)
 		t.recent.Push(change)
 	}
 }
 
 func (t *timeline) update(time float64, answers *sdk.Answers) {
-	predict(t.model, t.recent, time, answers.Add)
+	report(t.model, t.recent.PredictSoFar(), time, answers.Add)
 	t.pending = false
 }
 
-// predict passes a session's predictions to emit.
-func predict(model *style.Model, session *style.Session, time float64, emit func(sdk.Prediction)) {
+// report passes a session's predictions to emit.
+func report(model *style.Model, predictions []style.Prediction, time float64, emit func(sdk.Prediction)) {
 	heads := model.OutputHeads()
-	for i, r := range session.Predict() {
+	for i, r := range predictions {
 		p := sdk.Prediction{
 			Output: heads[i].ID, Time: time, Probabilities: r.Probabilities, Remark: r.Remark, Abstain: r.Abstain,
 		}

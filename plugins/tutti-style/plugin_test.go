@@ -54,6 +54,16 @@ func tune(name string, start float64) []music.Note {
 	return notes
 }
 
+// backbeat returns a kick and a snare by turns, for some seconds.
+func backbeat(seconds int) (notes []music.Note) {
+	for i := range 4 * seconds {
+		start, key := float64(i)/4, music.Pitch(36+i%2*2)
+		drum := music.Note{Start: start, End: start + 0.1, Pitch: key, Velocity: 80, Channel: 9, Drum: true}
+		notes = append(notes, drum)
+	}
+	return notes
+}
+
 func pieceOf(notes ...[]music.Note) engine.Piece {
 	return engine.MIDI(music.Events(slices.Concat(notes...), nil), nil)
 }
@@ -64,7 +74,7 @@ func checkFrameSize(t *testing.T, e *engine.Engine) {
 	classify := func(piece engine.Piece, options engine.Options) *engine.Report {
 		return must(e.Classify(t.Context(), piece, options))
 	}
-	large := pieceOf(tune("minuet", 0), tune("prelude", 200))
+	large := pieceOf(tune("minuet", 0), backbeat(10), tune("prelude", 200))
 	small := engine.Piece{Medium: features.MIDI, Blocks: func(yield func(*engine.Block, error) bool) {
 		var last float64
 		for block, err := range large.Moments {
@@ -113,16 +123,14 @@ func TestLiveAnswersFollowEachNoteAndStartAfresh(t *testing.T) {
 }
 
 func TestItAbstainsWithAReason(t *testing.T) {
-	var drums, scale []music.Note
+	var scale []music.Note
 	for i := range 60 {
 		start, step := float64(i)/4, min(i%14, 14-i%14)
-		drum := music.Note{Start: start, End: start + 0.1, Pitch: 36, Velocity: 80, Channel: 9, Drum: true}
-		drums = append(drums, drum)
 		pitch := []music.Pitch{60, 62, 64, 65, 67, 69, 71, 72}[step]
 		scale = append(scale, music.Note{Start: start, End: start + 0.24, Pitch: pitch, Velocity: 80})
 	}
 	for reason, notes := range map[string][]music.Note{
-		style.NoNotes: drums, style.TooFewNotes: scale[:5], style.Unfamiliar: scale,
+		style.NoNotes: backbeat(15), style.TooFewNotes: scale[:5], style.Unfamiliar: scale,
 	} {
 		summary := classify(pieceOf(notes), engine.Options{}).Summary
 		differs := func(p engine.Prediction) bool { return p.Abstain != reason }
@@ -217,6 +225,43 @@ func TestGenres(t *testing.T) {
 	for _, genre := range evaluate("probe").Outcomes(whole, style.Genre) {
 		if genre.Probability(genre.Label) >= 0.8 {
 			t.Errorf("%s, of no genre that the model knows, is firmly %s", genre.Item.Path, genre.Label)
+		}
+	}
+}
+
+func TestADrumKitTellsAgainstAPeriod(t *testing.T) {
+	notes := tune("prelude", 0)[:64]
+	alone := classify(pieceOf(notes), engine.Options{}).Summary[1]
+	backed := classify(pieceOf(notes, backbeat(15)), engine.Options{}).Summary[1]
+	if alone.Abstain != "" || backed.Probability(alone.Label) > alone.Probability(alone.Label)-0.1 {
+		t.Errorf("alone it gets %+v, and with drums %+v", alone.Prediction, backed.Prediction)
+	}
+}
+
+// TestLivePeriods counts the updates that name a period in the first ten seconds of playing.
+func TestLivePeriods(t *testing.T) {
+	for _, c := range []struct {
+		set, source string
+		least, most float64
+	}{{"chord", "pop909", 0, 0.05}, {"band", "rwc-guitar", 0, 0.25}, {"style", "maestro", 0.3, 1}} {
+		items := dataset.Filter(must(must(dataset.Open(testenv.Data(t, c.set))).Split(dataset.Valid)),
+			func(item *dataset.Item) bool { return item.Get("source") == c.source })
+		timelines := must(dataset.MapMIDI(t.Context(), &monitor.Silent{}, items,
+			func(_ *dataset.Item, file *midifile.File) ([]engine.Prediction, error) {
+				piece := engine.MIDI(engine.FirstNotes(file.Events(), 300), nil)
+				return classify(piece, engine.Options{AsLive: true}).Timeline, nil
+			}))
+		var named metrics.Mean
+		for _, timeline := range timelines {
+			for _, p := range timeline {
+				if p.Output == style.Period && p.Time < timeline[0].Time+10 {
+					named.Count(p.Abstain == "", 1)
+				}
+			}
+		}
+		t.Logf("%s: %.1f%% of %v updates", c.source, 100*named.Mean(), named.Weight)
+		if named.Weight == 0 || named.Mean() < c.least || named.Mean() > c.most {
+			t.Errorf("%s: want from %v to %v", c.source, c.least, c.most)
 		}
 	}
 }

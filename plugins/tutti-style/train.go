@@ -136,7 +136,7 @@ func (v *trainVerb) readCorpus(ctx context.Context, m monitor.Monitor, s selecti
 	if err != nil {
 		return nil, withHint(err)
 	}
-	corpus.Expression = v.Expression
+	corpus.Expression, corpus.Arrangement = v.Expression, v.Genres != ""
 	switch parent := filepath.Join(v.Data, ".."); {
 	case v.Genres != "" && (corpus.Heads[0].ID != style.Period || v.Expression):
 		err = command.Usage("--genres is for a column of periods, without --expression")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
 	"github.com/tutti-midi/tutti/models/style"
 )
 
@@ -18,6 +19,16 @@ type heldOut struct {
 	piece    *Piece
 	whole    style.Logits
 	excerpts []style.Logits
+	openings int // how many of the excerpts start the piece; they come first
+}
+
+// countTruths counts the pieces of each main label.
+func countTruths(results []heldOut) map[string]float64 {
+	counts := map[string]float64{}
+	for _, r := range results {
+		counts[r.piece.Labels[0]]++
+	}
+	return counts
 }
 
 // runHeldOut runs a model on a whole piece, and on excerpts of 16, 32... 512 notes from the start of each third.
@@ -43,7 +54,7 @@ func runHeldOut(model *style.Model, piece *Piece) heldOut {
 			}
 		}
 		if third == 0 {
-			r.whole = session.Logits()
+			r.whole, r.openings = session.Logits(), len(r.excerpts)
 		}
 	}
 	return r
@@ -71,6 +82,30 @@ func calibrate(c *style.Config, results []heldOut) {
 		if err == nil {
 			head.Ensemble = style.Ensemble(best.X)
 		}
+	}
+}
+
+// fitOpeningBias fits the main head's bias for openings, which are plainer than what follows and so sound earlier than
+// they are. It is gradient descent on the cross-entropy of the first 32 to 128 notes. The labels count equally.
+func fitOpeningBias(c *style.Config, results []heldOut) {
+	const steps, rate, penalty = 200, 0.5, 0.05
+	head, counts := &c.Heads[0], countTruths(results)
+	head.OpeningBias = make([]float32, len(head.Labels))
+	for range steps {
+		grad := make([]float32, len(head.Labels))
+		kernel.AddScaled(grad, penalty, head.OpeningBias)
+		for _, r := range results {
+			label := slices.Index(head.Labels, r.piece.Labels[0])
+			for _, logits := range r.excerpts[:r.openings] {
+				if label != nn.Ignore && logits.Notes > 16 && logits.Notes <= 128 {
+					p := c.Probabilities(0, logits)
+					p[label]--
+					weight := float32(1 / (counts[r.piece.Labels[0]] * float64(len(head.Labels))))
+					kernel.AddScaled(grad, weight*logits.Opening(), p)
+				}
+			}
+		}
+		kernel.AddScaled(head.OpeningBias, -rate, grad)
 	}
 }
 

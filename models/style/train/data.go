@@ -33,6 +33,7 @@ type Piece struct {
 	Composer  string       // may be empty
 	Performed bool
 
+	drums                []float64    // the times at which a drum kit is struck
 	path                 string       // within its data set
 	fileBeats, liveBeats []style.Beat // if the model hears bars
 	histograms           []histogram  // of some excerpts, which all folds share
@@ -164,6 +165,11 @@ func (c *Corpus) readPieces(
 		piece.Performed = strings.EqualFold(item.Get("kind"), "performance")
 		if piece.Work == item.Path {
 			piece.Work = fingerprint(piece.Notes)
+		}
+		for _, note := range file.Notes {
+			if note.Drum && style.InKit(note.Pitch) {
+				piece.drums = append(piece.drums, note.Start)
+			}
 		}
 		label(item, piece)
 		if c.Bars {

@@ -23,7 +23,7 @@ func fit(ctx context.Context, m monitor.Monitor, c *style.Config, pieces []*Piec
 	_, err = nn.Trainer{
 		Name: "style", Monitor: m, Every: (o.Steps + 4) / 5, Checkpoint: o.Checkpoint,
 		NewShard: func(p *nn.Params) nn.Shard { return s.windowShard(p, o.Seed) }, Steps: o.Steps, Seed: o.Seed,
-		Schedule: nn.Schedule{Peak: 0.006, WarmUp: 0.05, Fall: 0.95}, WeightDecay: 0.5,
+		Schedule: nn.Schedule{Peak: 0.006, WarmUp: 0.05, Fall: 0.95}, WeightDecay: windowSettingsFor(c).weightDecay,
 	}.Train(ctx, windowParams)
 	if err != nil {
 		return nil, err
@@ -35,12 +35,26 @@ func fit(ctx context.Context, m monitor.Monitor, c *style.Config, pieces []*Piec
 	return style.New(*c, params)
 }
 
-const (
-	shardWindows  = 32
-	excerptNotes  = 256
-	freshExcerpts = 5    // for each step and shard
-	coldStartRate = 0.35 // the share of windows that start with their excerpt, when the tokenizer has no context
-)
+const shardWindows = 32
+
+// windowSettings are the hyperparameters of the window network.
+type windowSettings struct {
+	weightDecay   float64
+	excerptNotes  int
+	freshExcerpts int     // for each step and shard
+	coldStartRate float64 // the share of windows that start with their excerpt, when the tokenizer has no context
+}
+
+// windowSettingsFor returns those that were chosen for the genres, for the periods beside them, or for other labels.
+func windowSettingsFor(c *style.Config) windowSettings {
+	switch {
+	case c.IsGenreModel():
+		return windowSettings{0.15, 256, 5, 0.35}
+	case c.Arrangement:
+		return windowSettings{0.15, 96, 8, 0.5}
+	}
+	return windowSettings{0.5, 256, 5, 0.35}
+}
 
 // An excerptCache holds the tokenized excerpts that a shard cuts its windows from. Each step replaces the oldest.
 // An excerpt depends on its number alone, so training can resume.
@@ -50,12 +64,13 @@ type excerptCache [1024]struct {
 }
 
 func (c *excerptCache) draw(s *sampler, b nn.Batch, seed uint64) (excerpt *sequence, piece int) {
-	number := 1 + b.Step*freshExcerpts + b.Rand.IntN(len(c))
+	settings := windowSettingsFor(s.Config)
+	number := 1 + b.Step*settings.freshExcerpts + b.Rand.IntN(len(c))
 	slot := &c[number%len(c)]
 	if slot.number != number {
 		rng := rand.New(rand.NewPCG(^seed, uint64(number*b.Shards+b.Shard)*0x9e3779b97f4a7c15))
 		slot.number, slot.piece = number, s.draw(rng)
-		slot.tokenize(s.pieces[slot.piece].excerpt(excerptNotes, s.Expression, rng), s.Config)
+		slot.tokenize(s.pieces[slot.piece].excerpt(settings.excerptNotes, s.Expression, rng), s.Config)
 	}
 	return &slot.sequence, slot.piece
 }
@@ -70,7 +85,7 @@ func (s *sampler) windowShard(p *nn.Params, seed uint64) nn.Shard {
 		for range shardWindows {
 			excerpt, piece := excerpts.draw(s, b, seed)
 			first, count := 0, min(network.WindowOnsets, excerpt.onsets())
-			if b.Rand.Float64() > coldStartRate {
+			if b.Rand.Float64() > windowSettingsFor(s.Config).coldStartRate {
 				first = b.Rand.IntN(excerpt.onsets() - count + 1)
 			}
 			dropped := quarterOfBits(b.Rand) // feature dropout of whole fields, at a rate of 0.25, or 0.44 for genres

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,7 +17,7 @@ import (
 const (
 	sourceColumn = "source"
 	sourceFolds  = 3
-	genreWidth   = 32
+	genreWidth   = 64
 	otherGenre   = "other" // the rejection head's label for music of none of the genres
 )
 
@@ -26,17 +27,20 @@ type supplement struct {
 	most   int               // files of each source and split
 	genres map[string]string // of each source that is wanted, or "" for outliers; nil means that all are classical
 	weight float64           // a factor on their sampling weights
+	// partsOf, if set, is the genre set's source that these are parts of. Only the stack learns from them.
+	partsOf string
 }
 
 // supplements leave out the sources whose pieces are in the genre set under other names and splits. Those of the band
 // set are machine-made accompaniments.
 var supplements = []supplement{
-	{"style", 1000, nil, 1},
-	{"emotion", 200, map[string]string{"emopia": "pop", "vgmidi": "game", "ym2413": "game"}, 1},
+	{"style", 1000, nil, 1, ""},
+	{"emotion", 200, map[string]string{"emopia": "pop", "vgmidi": "game", "ym2413": "game"}, 1, ""},
 	{"band", 100, map[string]string{
 		"mma-jazz": "jazz", "mma-rock": "pop", "mma-ballad": "pop", "mma-guitar": "pop",
 		"mma-blues": "", "mma-latin": "", "mma-funk": "",
-	}, 0.2},
+	}, 0.2, ""},
+	{"band", 100, map[string]string{"rwc-guitar": "pop"}, 0, "rwc"},
 }
 
 // A GenreCorpus is what the genre model learns from.
@@ -112,14 +116,20 @@ func (c *GenreCorpus) supplement(ctx context.Context, m monitor.Monitor, set *da
 		taken[[2]string{source, item.Split}]++
 		return (wanted || s.genres == nil) && !listed[item.Path] && taken[[2]string{source, item.Split}] <= s.most
 	})
-	return c.add(ctx, m, items, false, func(_ *dataset.Item, p *Piece) {
+	learnt := len(c.Train)
+	err = c.add(ctx, m, items, false, func(_ *dataset.Item, p *Piece) {
 		p.Labels[0], p.weight, p.supplementary = s.genres[p.source], s.weight, true
 		if s.genres == nil {
 			p.Labels[0] = style.Classical
 		} else if p.Labels[0] == "" {
 			p.Labels[1] = otherGenre
 		}
+		p.source = cmp.Or(s.partsOf, p.source)
 	})
+	if s.partsOf != "" {
+		c.Train, c.Valid = c.Train[:learnt], append(c.Valid, c.Train[learnt:]...)
+	}
+	return err
 }
 
 // add reads the items of the train and valid splits or, if pooled is set, all of them for training.

@@ -16,7 +16,7 @@ import (
 func calibrateSchool(ctx context.Context, c *style.Config, index int, all []*Piece, seed uint64) error {
 	head := &c.Heads[index]
 	// The folds' models have the heads that decide the sampling and the scale of the logits, and no others.
-	config := style.Config{Bars: c.Bars, Heads: []style.Head{c.Heads[0], *head}}
+	config := style.Config{Bars: c.Bars, Arrangement: c.Arrangement, Heads: []style.Head{c.Heads[0], *head}}
 	var pieces, labelled []*Piece
 	for _, p := range all {
 		own := *p

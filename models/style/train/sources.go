@@ -38,6 +38,7 @@ func Genres(ctx context.Context, m monitor.Monitor, c *GenreCorpus, o Options) (
 		return nil, err
 	}
 	calibrateGenres(&model.Config, slices.Concat(results...))
+	model.Heads[0].Ceilings = c.fitCeilings(&model.Config, folds, slices.Concat(results...))
 	for _, fold := range folds {
 		fold.Heads = model.Heads
 	}
@@ -92,6 +93,7 @@ func EvaluateSourcesLeftOut(
 		calibrateGenres(&genre.Config, slices.Concat(slices.Delete(slices.Clone(results), fold, fold+1)...))
 		for i := range genre.Heads {
 			genre.Heads[i].Threshold = model.Genre.Heads[i].Threshold
+			genre.Heads[i].Ceilings = model.Genre.Heads[i].Ceilings
 		}
 		joined, err := model.WithGenre(genre)
 		if err != nil {

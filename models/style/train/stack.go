@@ -6,26 +6,31 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
-	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/exercise"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
 	"github.com/tutti-midi/tutti/models/style"
 )
 
 // The shares of held-out music that the stack's thresholds let through: of all music, and of classical for a period.
+// The stack has learnt from that music, so it keeps a little less of any other.
 var (
 	musicKept     = style.Threshold{Opening: 0.995, Whole: 0.995}
-	classicalKept = style.Threshold{Opening: 0.98, Whole: 0.975}
+	classicalKept = style.Threshold{Opening: 0.98, Whole: 0.985}
 )
+
+// surelyMistaken is the share of other music's excerpts that the stack is sure to have a period.
+const surelyMistaken = 0.03
 
 // A stackExample is the stack's inputs for the first notes of a piece, or for the whole.
 type stackExample struct {
 	inputs []float32
 	kind   style.Kind
-	notes  int // 0 for the whole
+	notes  int // how many of the first; 0 for the whole, and -1 for a later excerpt
 }
 
 // Join gives a model of periods a genre model, and fits the [style.Stack] on the outputs of both. Each piece of the
@@ -47,7 +52,7 @@ func Join(ctx context.Context, main *style.Model, learnt []*Piece, g *GenreModel
 				return nil, ctx.Err()
 			}
 			if !seen[fingerprint(piece.Notes)] {
-				examples = append(examples, stackExamples(model, piece.Notes, kindOf(piece))...)
+				examples = append(examples, stackExamples(model, piece, kindOf(piece))...)
 			}
 		}
 	}
@@ -59,10 +64,10 @@ func Join(ctx context.Context, main *style.Model, learnt []*Piece, g *GenreModel
 		return nil, err
 	}
 	rng := rand.New(rand.NewPCG(seed, 4))
-	for i := range min(len(examples)/8, 1000) {
+	for i := range min(len(examples)/11, 1000) {
 		pattern := exercise.Patterns[i%len(exercise.Patterns)]
-		examples = append(examples, stackExamples(model, pattern(rng), style.Pattern)...)
-		examples = append(examples, stackExamples(model, exercise.RandomNotes(rng), style.Random)...)
+		examples = append(examples, stackExamples(model, &Piece{Notes: pattern(rng)}, style.Pattern)...)
+		examples = append(examples, stackExamples(model, &Piece{Notes: exercise.RandomNotes(rng)}, style.Random)...)
 	}
 	model.Stack = fitStack(examples)
 	return model, nil
@@ -78,20 +83,28 @@ func kindOf(piece *Piece) style.Kind {
 	return style.OtherMusic
 }
 
-// stackExamples runs a model on the first 32, 64, 128 and 256 notes, where there are more, and on them all.
-func stackExamples(model *style.Model, notes []music.Note, kind style.Kind) (examples []stackExample) {
-	for _, length := range []int{32, 64, 128, 256, 0} {
-		if length >= len(notes) {
-			continue
-		}
-		session, part := model.NewSession(0), notes
-		if length > 0 {
-			part = notes[:length]
-		}
-		for change := range noteChanges(part) {
+// stackExamples runs a model on the first 32, 64, 128 and 256 notes, where there are more, on them all, and on 64 from
+// the start of each later third.
+func stackExamples(model *style.Model, piece *Piece, kind style.Kind) (examples []stackExample) {
+	add := func(first, end, notes int) {
+		session := model.NewSession(0)
+		for change := range noteChanges(piece.Notes[first:end]) {
 			session.Push(change)
 		}
-		examples = append(examples, stackExample{session.StackInputs(), kind, length})
+		strokes := sort.SearchFloat64s(piece.drums, piece.Notes[end-1].Start)
+		if first > 0 {
+			strokes -= sort.SearchFloat64s(piece.drums, piece.Notes[first].Start)
+		}
+		session.PushDrums(strokes)
+		examples = append(examples, stackExample{session.StackInputs(), kind, notes})
+	}
+	all := len(piece.Notes)
+	add(0, all, 0)
+	for length := 32; length <= 256 && length < all; length *= 2 {
+		add(0, length, length)
+	}
+	for third := 1; third < 3 && all >= 3*style.OpeningNotes; third++ {
+		add(all*third/3, all*third/3+style.OpeningNotes, -1)
 	}
 	return examples
 }
@@ -114,6 +127,13 @@ func fitStack(examples []stackExample) *style.Stack {
 	}
 	stack.Music = threshold(musicKept, style.Posterior.Music, style.ClassicalMusic, style.HymnMusic, style.OtherMusic)
 	stack.Classical = threshold(classicalKept, style.Posterior.Classical, style.ClassicalMusic)
+	var others []float32
+	for _, e := range examples {
+		if e.kind == style.OtherMusic && e.notes > 0 {
+			others = append(others, stack.Predict(e.inputs).HasPeriod())
+		}
+	}
+	stack.Sure = reachedBy(surelyMistaken, others)
 	return stack
 }
 
@@ -136,15 +156,17 @@ func fitStackWeights(examples []stackExample) *style.Stack {
 	evaluate := func(grad, x []float64) float64 {
 		floats.ScaleTo(grad, penalty, x)
 		stack, loss := stackOf(x), penalty/2*floats.Dot(x, x)
+		sums := make([]float32, len(x))
 		for _, e := range examples {
 			p := stack.Predict(e.inputs)
 			loss -= math.Log(float64(p[e.kind])+1e-30) / counts[e.kind]
 			p[e.kind]--
 			for kind, residual := range p {
-				for i, input := range e.inputs {
-					grad[kind*width+i] += float64(residual*input) / counts[e.kind]
-				}
+				kernel.AddScaled(sums[kind*width:][:width], residual/float32(counts[e.kind]), e.inputs)
 			}
+		}
+		for i, sum := range sums {
+			grad[i] += float64(sum)
 		}
 		return loss
 	}
@@ -154,7 +176,7 @@ func fitStackWeights(examples []stackExample) *style.Stack {
 		Grad: func(grad, x []float64) { evaluate(grad, x) },
 	}
 	// A line search may fail near the minimum, and its result is still the best point so far.
-	best, _ := optimize.Minimize(problem, x, &optimize.Settings{MajorIterations: 300}, &optimize.BFGS{})
+	best, _ := optimize.Minimize(problem, x, &optimize.Settings{MajorIterations: 500}, &optimize.BFGS{})
 	if best != nil {
 		x = best.X
 	}

@@ -26,8 +26,8 @@ func TestTheStackFindsTheOddsOfTwoGaussians(t *testing.T) {
 			t.Errorf("at %v the probability is %v, want %v", x, got, want)
 		}
 	}
-	// The 2.5th percentile of classical music is 1.96 deviations under its mean.
-	if got, want := stack.Classical.Whole, 1/(1+math.Exp(2*0.96)); math.Abs(float64(got)-want) > 0.04 {
+	// The 1.5th percentile of classical music is 2.17 deviations under its mean.
+	if got, want := stack.Classical.Whole, 1/(1+math.Exp(2*1.17)); math.Abs(float64(got)-want) > 0.025 {
 		t.Errorf("the threshold is %v, want %v", got, want)
 	}
 }

@@ -39,7 +39,11 @@ func Train(ctx context.Context, m monitor.Monitor, c *Corpus, o Options) (*style
 	}
 	config, size := c.Config, min(len(c.Train), fullSize)
 	config.Width = 64 * (1 + 2*size/fullSize)
-	o.Steps = cmp.Or(o.Steps, max(12000*size*size/(fullSize*fullSize), 150))
+	fullSteps := 12000
+	if c.Arrangement { // with less weight decay, it learns sooner
+		fullSteps /= 2
+	}
+	o.Steps = cmp.Or(o.Steps, max(fullSteps*size*size/(fullSize*fullSize), 150))
 
 	var results []heldOut
 	if len(c.Valid) == 0 {
@@ -59,6 +63,9 @@ func Train(ctx context.Context, m monitor.Monitor, c *Corpus, o Options) (*style
 		results = append(results, runHeldOut(model, piece))
 	}
 	calibrate(&model.Config, results)
+	if c.Arrangement {
+		fitOpeningBias(&model.Config, results)
+	}
 	if err := c.fitThresholds(ctx, &model.Config, results, o.Seed); err != nil {
 		return nil, nil, err
 	}

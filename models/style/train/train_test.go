@@ -160,3 +160,19 @@ func TestLabelsThatDifferInCaseAreOne(t *testing.T) {
 		t.Errorf("error %v, heads %v", err, c.Heads)
 	}
 }
+
+func TestTheOpeningBiasUndoesAShiftOfOpenings(t *testing.T) {
+	config := style.Config{Heads: []style.Head{{Labels: []string{"a", "b"}}}}
+	rng := rand.New(rand.NewPCG(1, 1))
+	var results []heldOut
+	for i := range 400 { // unit Gaussians at -1 and 1, whose log odds are twice the input, and here 1 less
+		x := float32(2*(i%2)-1) + float32(rng.NormFloat64())
+		logits := style.Logits{Notes: 64, Window: []float32{0, 2*x - 1}, Histogram: []float32{0, 0}}
+		piece := &Piece{Labels: []string{config.Heads[0].Labels[i%2]}}
+		results = append(results, heldOut{piece: piece, excerpts: []style.Logits{logits}, openings: 1})
+	}
+	fitOpeningBias(&config, results)
+	if bias := config.Heads[0].OpeningBias; bias[1]-bias[0] < 0.6 || bias[1]-bias[0] > 1.2 {
+		t.Errorf("got %v, want a difference of a little under 1", bias)
+	}
+}

@@ -35,7 +35,7 @@ func TestTheArrangementOnlyAppendsTokens(t *testing.T) {
 	tok, i := Tokenizer{Expression: true, Arrangement: true}, 0
 	for _, change := range changes {
 		if onset := tok.Push(change); onset != nil {
-			basic, added := onset.Tokens[:onset.Basic], onset.Tokens[onset.Basic:]
+			basic, added := onset.Tokens[:len(plain[i])], onset.Tokens[len(plain[i]):]
 			if !slices.Equal(basic, plain[i]) || int(slices.Min(added)) < Vocabulary(true, false) {
 				t.Fatalf("onset %d has %v and %v, and without the arrangement %v", i, basic, added, plain[i])
 			}

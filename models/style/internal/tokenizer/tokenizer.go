@@ -24,7 +24,6 @@ const heldShare = 0.62
 type Onset struct {
 	Notes  int // how many different pitches were struck
 	Tokens []Token
-	Basic  int // how many of the tokens come before those of the arrangement
 }
 
 // A Tokenizer holds the state for one piece. The zero value is ready to use, and a copy can be flushed without harm
@@ -119,7 +118,6 @@ func (t *Tokenizer) end(time float64) *Onset {
 	if t.Expression {
 		t.emitExpression(&s)
 	}
-	t.out.Basic = len(t.out.Tokens)
 	if t.Arrangement {
 		t.emitArrangement(&s)
 	}
