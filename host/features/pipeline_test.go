@@ -11,7 +11,7 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 )
 
-// improvisation has chords, rolled chords, repeats, rests and pedalling.
+// improvisation has chords, rolled chords, repeats, rests, pedalling and a drum.
 func improvisation(random *rand.Rand) []music.Event {
 	var notes []music.Note
 	var pedals []music.Event
@@ -22,6 +22,10 @@ func improvisation(random *rand.Rand) []music.Event {
 			Pitch: music.Pitch(40 + random.IntN(40)), Velocity: uint8(1 + random.IntN(127)),
 			Channel: uint8(random.IntN(2)),
 		})
+		if len(notes)%10 == 0 {
+			drum := music.Note{Start: time, End: time + 0.1, Pitch: 38, Velocity: 80, Channel: 9, Drum: true}
+			notes = append(notes, drum)
+		}
 		if random.IntN(6) == 0 {
 			pedals = append(pedals, music.Event{
 				Time: time + 0.01, Kind: music.Control,
