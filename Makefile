@@ -89,7 +89,7 @@ race: build ## run the tests under the race detector
 
 fuzz: ## run every fuzz target for FUZZTIME
 	@set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
-		$(GO) test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME); \
+		$(GO) test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x; \
 	done
 
 generate: ## rewrite the protocol's code; needs protoc, protoc-gen-go and protoc-gen-go-grpc

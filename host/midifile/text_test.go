@@ -3,7 +3,9 @@ package midifile_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
@@ -58,4 +60,24 @@ func TestLyrics(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
+}
+
+func FuzzLyrics(f *testing.F) {
+	f.Add("@KMIDI|@Tx|\\One| two/", "Ca|f\xe9\r|\r\n|歌", false)
+	f.Add("a\r|b", "\xff\xfe|\x00|/", true)
+	f.Fuzz(func(t *testing.T, first, second string, bothLyrics bool) {
+		events := func(kind int, text string) string { return meta(kind, strings.Split(text[:min(len(text), 127)], "|")...) }
+		kind := 1
+		if bothLyrics {
+			kind = 5
+		}
+		last := 0.0
+		for _, lyric := range textOf(t, pair(1, events(kind, first), events(5, second))).Lyrics {
+			if lyric.Time < last || lyric.Text == "" || !utf8.ValidString(lyric.Text) ||
+				strings.Trim(lyric.Text, "\r\n") != lyric.Text {
+				t.Fatalf("after %g s: %+v", last, lyric)
+			}
+			last = lyric.Time
+		}
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,7 +90,13 @@ func collection(t *testing.T, files int) string {
 var slowly = []string{"classify", "--plugins", "fake", "--set", "fake.fault=lag"}
 
 func TestKillingPluginsChangesNoResult(t *testing.T) {
-	plugins, args := fake.Install(t, "fake"), append(slowly, "--format", "jsonl", collection(t, 200))
+	t.Run("a plugin", func(t *testing.T) { killWhileClassifying(t, "fake") })
+	t.Run("its supplier", func(t *testing.T) { killWhileClassifying(t, "twin", "--set", "fake.needs=twin.count") })
+}
+
+func killWhileClassifying(t *testing.T, victim string, flags ...string) {
+	plugins := fake.Install(t, "fake", "twin")
+	args := slices.Concat(slowly, flags, []string{"--format", "jsonl", collection(t, 200)})
 	calm, err := tutti(t, plugins, args...).Output()
 	if err != nil {
 		t.Fatal(err)
@@ -104,7 +111,7 @@ func TestKillingPluginsChangesNoResult(t *testing.T) {
 	for mark := int64(1); mark < int64(len(calm))*3/4; mark = size(out) +
 		int64(len(calm)/20+random.IntN(len(calm)/20)) {
 		await(t, "more results", func() bool { return size(out) >= mark })
-		for _, pid := range fake.Running(plugins) {
+		for _, pid := range fake.Running(filepath.Join(plugins, "tutti-"+victim)) {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 			kills++
 		}
