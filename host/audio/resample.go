@@ -2,6 +2,8 @@ package audio
 
 import (
 	"math"
+
+	"github.com/tphakala/simd/f32"
 )
 
 // The filter is a Kaiser-windowed sinc. It is flat up to 85% of the lower
@@ -15,7 +17,6 @@ const (
 
 // Resampler is a polyphase filter that brings a stream to another rate without delaying it.
 type Resampler struct {
-	start        int // of the next output's taps in the input
 	up, down     int // the output has up samples for each down of the input
 	phases, taps int
 	filter       []float32 // the taps of each phase
@@ -51,21 +52,19 @@ func (r *Resampler) Convert(samples []float32) []float32 {
 		return samples
 	}
 	r.input, r.output = append(r.input, samples...), r.output[:0]
-	start, whole, part := r.start, r.down/r.up, r.down%r.up
+	start, whole, part := 0, r.down/r.up, r.down%r.up
 	for start+r.taps <= len(r.input) {
 		phase := r.offset
 		if r.phases < r.up {
 			phase = phase * r.phases / r.up
 		}
-		r.output = append(r.output, blas.Sdot(r.taps, r.filter[phase*r.taps:], 1, r.input[start:], 1))
+		r.output = append(r.output, f32.DotProductUnsafe(r.filter[phase*r.taps:][:r.taps], r.input[start:][:r.taps]))
 		start, r.offset = start+whole, r.offset+part
 		if r.offset >= r.up {
 			start, r.offset = start+1, r.offset-r.up
 		}
 	}
-	// The order of Sdot's sum depends on alignment, so keeping that makes the size of the blocks change no bit.
-	r.start = start % 4
-	r.input = r.input[:copy(r.input, r.input[start-r.start:])]
+	r.input = r.input[:copy(r.input, r.input[start:])]
 	return r.output
 }
 

@@ -8,7 +8,7 @@ import (
 // The rows that musicStatistics looks back on, and the shortest period of a pulse, in rows.
 const musicHistory, shortestPulse = 2 * SemitoneRate, SemitoneRate / 5
 
-// pitchInputs leaves out the inputs that come from musicStatistics. They would count against a singer who is out of tune.
+// pitchInputs leaves out the inputs from musicStatistics, which would count against a singer who is out of tune.
 func pitchInputs(x []float32) []float32 { return x[:len(x)-musicInputCount] }
 
 const musicSpectrumMeans, musicInputCount = 26, musicSpectrumMeans + 12

@@ -82,7 +82,7 @@ func (m *Model) MakeChart(request ChartRequest) (chart *Chart, err error) {
 			chart, err = nil, fmt.Errorf("panic: %v%s", cause, panicSite())
 		}
 	}()
-	if m.Spec.Chart == nil || m.Charter == nil {
+	if m.Chart == nil || m.Charter == nil {
 		return nil, errors.New("it makes no charts")
 	}
 	return m.Charter(&request)
