@@ -81,7 +81,11 @@ func TestLiveBeatsOfAudioIgnoreTheFuture(t *testing.T) {
 
 func TestItAbstainsOnSound(t *testing.T) {
 	const seconds = 25
-	var chord []music.Note
+	rng := rand.New(rand.NewPCG(1, 1))
+	var free, chord []music.Note
+	for time := 0.0; time < seconds; time += 0.08 + 0.7*rng.Float64() {
+		free = append(free, music.Note{Start: time, End: time + 0.5, Pitch: music.Pitch(45 + rng.IntN(40))})
+	}
 	for _, pitch := range []music.Pitch{36, 48, 52, 55, 59} {
 		chord = append(chord, music.Note{End: seconds, Pitch: pitch})
 	}
@@ -90,7 +94,7 @@ func TestItAbstainsOnSound(t *testing.T) {
 		ticks = append(ticks, music.Note{Start: float64(i) / 2, Pitch: 42, Drum: true})
 	}
 	for name, notes := range map[string][]music.Note{
-		"silence": nil, "a held chord": chord, "a clock": ticks,
+		"silence": nil, "free time": free, "a held chord": chord, "a clock": ticks,
 	} {
 		samples := synthesise(notes, seconds)
 		for _, options := range []engine.Options{file, live} {

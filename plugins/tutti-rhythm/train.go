@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
@@ -17,10 +18,10 @@ type trainVerb struct {
 	More  []string  `arg:"" optional:"" help:"Further data sets."`
 	Steps cli.Count `default:"14000" help:"Steps of training, of about 2,300 onsets each."`
 
-	Audio      bool      `help:"Train the network for audio, on recordings and on MIDI that fluidsynth renders."`
-	From       string    `placeholder:"FILE" help:"With --audio, take the network for MIDI from this model, not the bundled one."`
-	Passages   cli.Count `default:"1400" help:"With --audio, how many passages of MIDI to render."`
-	SoundFonts []string  `name:"soundfont" sep:"none" placeholder:"FILE" help:"With --audio, render with these sounds, not Debian's. Can be repeated."`
+	Audio bool      `group:"Audio" help:"Train a network for audio, on recordings and on MIDI that fluidsynth renders."`
+	From  string    `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
+	Clips cli.Count `group:"Audio" default:"1400" help:"How many passages of MIDI to render."`
+	Fonts []string  `group:"Audio" name:"soundfont" sep:"none" placeholder:"FILE" help:"Render with these sounds."`
 }
 
 func (*trainVerb) Help() string {
@@ -35,7 +36,14 @@ Examples:
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
+	if !v.Audio && (v.From != "" || len(v.Fonts) > 0) {
+		return command.Usage("--from and --soundfont need --audio")
+	}
 	paths := append([]string{v.Data}, v.More...)
+	inputs := slices.Concat(paths, v.Fonts)
+	if v.From != "" {
+		inputs = append(inputs, v.From)
+	}
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
 		var midi, sounds []*dataset.Item
 		for _, path := range paths {
@@ -52,7 +60,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 			}
 		}
 		if len(sounds) > 0 && !v.Audio {
-			return nil, command.Hint(command.Usage("%s is a recording", sounds[0].Path), "add --audio to train on sound")
+			m.Log("the recordings are left out: --audio trains on them")
 		}
 		pieces, err := train.ReadPieces(ctx, m, midi)
 		if err != nil {
@@ -63,7 +71,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 			return v.trainAudio(ctx, m, config, pieces, sounds)
 		}
 		return config.Train(ctx, m, pieces)
-	}, paths...)
+	}, inputs...)
 }
 
 func (v *trainVerb) trainAudio(
@@ -77,7 +85,7 @@ func (v *trainVerb) trainAudio(
 	if err != nil {
 		return nil, err
 	}
-	c := train.AudioConfig{Config: config, Base: base, SoundFonts: v.SoundFonts, Passages: int(v.Passages)}
+	c := train.AudioConfig{Config: config, Base: base, SoundFonts: v.Fonts, Passages: int(v.Clips)}
 	if len(c.SoundFonts) == 0 {
 		c.SoundFonts = render.DebianSoundFonts
 	}

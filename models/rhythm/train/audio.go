@@ -48,7 +48,7 @@ func (c AudioConfig) Train(
 	if err != nil {
 		return nil, err
 	}
-	valid, err := c.sounds(ctx, m, pieces, recordings, dataset.Valid, (c.Passages+6)/7)
+	valid, err := c.sounds(ctx, m, pieces, recordings, dataset.Valid, (c.Passages+9)/10)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (c AudioConfig) sounds(
 	if len(st.pieces.pieces) == 0 {
 		passages = 0
 	}
-	stream := uint64(split[0])
+	stream := uint64(split[0]) // each split has random numbers of its own
 	rendered, err := makeAll(ctx, m, "passages", passages, c.Seed, stream<<32, st.perform)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (c AudioConfig) sounds(
 			withBeats = append(withBeats, p)
 		}
 	}
-	if len(rendered)+len(withBeats) == 0 {
+	if len(withBeats) == 0 && !slices.ContainsFunc(rendered, func(p *Piece) bool { return !p.free }) {
 		return nil, ErrNoPieces
 	}
 	s := &sampler{}

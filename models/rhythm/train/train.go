@@ -29,8 +29,18 @@ const (
 	passageOnsets = 144
 	shards        = 2
 	shardPassages = 8
-	freeTimeShare = 0.06 // of the passages
 	fullFitSteps  = 2000 // a shorter training fits the decoder on fewer passages
+)
+
+// A recipe holds the settings of training that differ between MIDI and audio.
+type recipe struct {
+	rate, weightDecay, dropout float64
+	freeTime                   float64 // the share of the passages that are put in free time
+}
+
+var (
+	midiRecipe  = recipe{rate: 0.006, weightDecay: 0.03, freeTime: 0.06}
+	audioRecipe = recipe{rate: 0.003, weightDecay: 0.1, dropout: 0.25, freeTime: 0.1}
 )
 
 var midiShape = network.Shape{Embedding: 64, Forward: 64, Mixer: 48, Backward: 64}
@@ -79,22 +89,26 @@ func (c Config) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, 
 func (c Config) trainNetwork(
 	ctx context.Context, m monitor.Monitor, params *nn.Params, shape network.Shape, train, valid *sampler,
 ) (*nn.Params, error) {
-	rng := rand.New(rand.NewPCG(c.Seed, 1))
+	rng, recipe := rand.New(rand.NewPCG(c.Seed, 1)), midiRecipe
+	if shape.Audio {
+		recipe = audioRecipe
+	}
 	var held [][]network.Example
 	for range 24 {
-		held = append(held, valid.batch(16, rng))
+		held = append(held, valid.batch(16, recipe.freeTime, rng))
 	}
 	scorer := network.Backprop{Network: network.New(params.Share(), shape)}
 	trainer := nn.Trainer{
 		Name: "rhythm", Monitor: m, Seed: c.Seed, Checkpoint: c.Checkpoint, Steps: c.Steps, Shards: shards,
 		Every:       (c.Steps + 9) / 10,
 		Optimiser:   nn.AdamW{Beta2: 0.98},
-		Schedule:    nn.Schedule{Peak: 0.006, WarmUp: 0.02, Fall: 0.8},
-		WeightDecay: 0.03, Clip: 1,
+		Schedule:    nn.Schedule{Peak: recipe.rate, WarmUp: 0.02, Fall: 0.8},
+		WeightDecay: recipe.weightDecay, Clip: 1,
 		NewShard: func(p *nn.Params) nn.Shard {
-			backprop := network.Backprop{Network: network.New(p, shape)}
+			backprop := network.Backprop{Network: network.New(p, shape), Dropout: recipe.dropout}
 			return func(b nn.Batch) (loss, count float64) {
-				return backprop.Loss(train.batch(shardPassages, b.Rand), true)
+				backprop.Rand = b.Rand
+				return backprop.Loss(train.batch(shardPassages, recipe.freeTime, b.Rand), true)
 			}
 		},
 		Validate: func() float64 {
@@ -161,11 +175,11 @@ func (s *sampler) piece(rng *rand.Rand) *Piece {
 	return s.pieces[sort.SearchFloat64s(s.cumulative, rng.Float64()*s.cumulative[len(s.pieces)-1])]
 }
 
-func (s *sampler) batch(passages int, rng *rand.Rand) []network.Example {
+func (s *sampler) batch(passages int, freeTime float64, rng *rand.Rand) []network.Example {
 	batch := make([]network.Example, passages)
 	for i := range batch {
 		passage := s.piece(rng).draw(passageOnsets, rng)
-		if rng.Float64() < freeTimeShare {
+		if rng.Float64() < freeTime {
 			passage.unmeasure(rng)
 		}
 		batch[i] = passage.example(rng)

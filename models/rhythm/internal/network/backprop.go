@@ -1,6 +1,7 @@
 package network
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/tutti-midi/tutti/models/nn"
@@ -26,6 +27,10 @@ const liveWeight = 0.6
 // Backprop computes a network's loss and gradients.
 type Backprop struct {
 	*Network
+	Dropout float64    // of the inputs
+	Rand    *rand.Rand // decides it; nil means none
+
+	dropCausal, dropAhead       nn.Dropout
 	labels                      []Labels
 	dLive, dFile, dLater, mixed nn.Matrix
 }
@@ -46,9 +51,10 @@ func (b *Backprop) Loss(batch []Example, learn bool) (loss, count float64) {
 		inputs.Encode(b.causal.Slice(first, end), b.ahead.Slice(first, end), example.Onsets)
 		first = end
 	}
-	embedded := b.embedding.Forward(b.causal)
+	b.dropCausal.Rate, b.dropAhead.Rate = b.Dropout, b.Dropout
+	embedded := b.embedding.Forward(b.dropCausal.Forward(b.causal, b.Rand))
 	earlier := b.forward.Forward(embedded, lengths, nil)
-	b.joined.Join(embedded, earlier, b.ahead)
+	b.joined.Join(embedded, earlier, b.dropAhead.Forward(b.ahead, b.Rand))
 	b.mixed.Join(b.mixer.Forward(b.joined))
 	slices.Reverse(lengths)
 	later := reverse(b.backward.Forward(reverse(b.mixed), lengths, nil))
