@@ -81,7 +81,7 @@ models: build ## train every bundled model again, then build it in
 	bin/tutti emotion train $(DATA)/emotion --force --out models/emotion/emotion.weights
 	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/style --force --out bin/rhythm-midi.weights
 	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/recordings --audio \
-		--from bin/rhythm-midi.weights --steps 6000 --force --out models/rhythm/rhythm.weights
+		--from bin/rhythm-midi.weights --steps 3000 --force --out models/rhythm/rhythm.weights
 	$(MAKE) build
 
 race: build ## run the tests under the race detector

@@ -20,7 +20,7 @@ type trainVerb struct {
 
 	Audio bool      `group:"Audio" help:"Train a network for audio, on recordings and on MIDI that fluidsynth renders."`
 	From  string    `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
-	Clips cli.Count `group:"Audio" default:"1400" help:"How many passages of MIDI to render."`
+	Clips cli.Count `group:"Audio" default:"1100" help:"How many passages of MIDI to render."`
 	Fonts []string  `group:"Audio" name:"soundfont" sep:"none" placeholder:"FILE" help:"Render with these sounds."`
 }
 

@@ -106,6 +106,7 @@ type fitter struct {
 	rng          *rand.Rand
 	monitor      monitor.Monitor
 	size         float64 // multiplies the numbers of passages
+	refusalCost  float64
 }
 
 func (f *fitter) count(passages float64) int { return int(math.Ceil(f.size * passages)) }
@@ -140,7 +141,7 @@ func (f *fitter) fitMode(ctx context.Context, live bool) (decode.Mode, error) {
 		return total.beats.Mean() + 0.6*total.downbeats.Sum/max(total.downbeats.Weight, 1)
 	}
 	held := f.shortTrials(live)
-	mode.PulseModel, mode.MetreModel = fitSummaries(&mode, held)
+	mode.PulseModel, mode.MetreModel = f.fitSummaries(&mode, held)
 	best := objective()
 	for i, constant := range mode.Constants() {
 		if ctx.Err() != nil {
@@ -150,7 +151,7 @@ func (f *fitter) fitMode(ctx context.Context, live bool) (decode.Mode, error) {
 		f.monitor.Progress("constants", i+1, len(mode.Constants()))
 	}
 	f.monitor.Log(fmt.Sprintf("rhythm: the decoder scores %.4f (live: %v)", best, live))
-	mode.PulseModel, mode.MetreModel = fitSummaries(&mode, held)
+	mode.PulseModel, mode.MetreModel = f.fitSummaries(&mode, held)
 	f.logAbstentions(&mode, held)
 	return mode, nil
 }
@@ -208,12 +209,9 @@ func (f *fitter) shortTrials(live bool) []*trial {
 	return trials
 }
 
-// refusalCost is how much worse it is to abstain on music with a pulse than to answer for music without one.
-const refusalCost = 4
-
 // fitSummaries fits the rule for abstaining, and the metre's probabilities. A passage should get an answer unless it
 // is in free time, or is so short that its beats come out wrong.
-func fitSummaries(mode *decode.Mode, trials []*trial) (pulse, metre decode.Linear) {
+func (f *fitter) fitSummaries(mode *decode.Mode, trials []*trial) (pulse, metre decode.Linear) {
 	const short = 12 // onsets
 	var pulses, metres []choice
 	for _, t := range trials {
@@ -226,6 +224,6 @@ func fitSummaries(mode *decode.Mode, trials []*trial) (pulse, metre decode.Linea
 		}
 	}
 	pulse = fitLogit(pulses)
-	pulse[0] += math.Log(refusalCost)
+	pulse[0] += math.Log(f.refusalCost)
 	return pulse, fitLogit(metres)
 }

@@ -36,12 +36,17 @@ const (
 type recipe struct {
 	rate, weightDecay, dropout float64
 	freeTime                   float64 // the share of the passages that are put in free time
+
+	// refusalCost is how much worse it is to abstain on music with a pulse than to answer for music without one.
+	refusalCost float64
 }
 
-var (
-	midiRecipe  = recipe{rate: 0.006, weightDecay: 0.03, freeTime: 0.06}
-	audioRecipe = recipe{rate: 0.003, weightDecay: 0.1, dropout: 0.25, freeTime: 0.1}
-)
+func recipeFor(shape network.Shape) recipe {
+	if shape.Audio {
+		return recipe{rate: 0.003, weightDecay: 0.1, dropout: 0.25, freeTime: 0.1, refusalCost: 1}
+	}
+	return recipe{rate: 0.006, weightDecay: 0.03, freeTime: 0.06, refusalCost: 4}
+}
 
 var midiShape = network.Shape{Embedding: 64, Forward: 64, Mixer: 48, Backward: 64}
 
@@ -82,6 +87,7 @@ func (c Config) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, 
 	return &fitter{
 		net: network.New(p.Share(), shape), train: train, valid: valid, monitor: m,
 		rng: rand.New(rand.NewPCG(c.Seed, 2)), size: min(float64(c.Steps)/fullFitSteps, 1),
+		refusalCost: recipeFor(shape).refusalCost,
 	}
 }
 
@@ -89,10 +95,7 @@ func (c Config) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, 
 func (c Config) trainNetwork(
 	ctx context.Context, m monitor.Monitor, params *nn.Params, shape network.Shape, train, valid *sampler,
 ) (*nn.Params, error) {
-	rng, recipe := rand.New(rand.NewPCG(c.Seed, 1)), midiRecipe
-	if shape.Audio {
-		recipe = audioRecipe
-	}
+	rng, recipe := rand.New(rand.NewPCG(c.Seed, 1)), recipeFor(shape)
 	var held [][]network.Example
 	for range 24 {
 		held = append(held, valid.batch(16, recipe.freeTime, rng))
@@ -119,6 +122,9 @@ func (c Config) trainNetwork(
 			}
 			return total / onsets
 		},
+	}
+	if shape.Audio {
+		trainer.Validate = nil // a few sounds with a confident wrong tempo rule their loss, so the last weights are kept
 	}
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, err
