@@ -254,7 +254,8 @@ func (s *passage) changeTempo(rng *rand.Rand) {
 // unmeasure puts a passage in free time: its gaps are scaled at random, or drawn afresh. The notes' ends and the pedal
 // follow, so that only the timing tells free time from a pulse. Some passages become one line, or get random pitches.
 func (s *passage) unmeasure(rng *rand.Rand) {
-	if line := augment.MelodyOnly(music.Events(s.notes, nil), 1, 2); len(line) > 1 && s.sounds == nil && rng.IntN(3) == 0 {
+	line := augment.MelodyOnly(music.Events(s.notes, nil), 1, 2)
+	if len(line) > 1 && s.sounds == nil && rng.IntN(3) == 0 {
 		s.notes, s.pedal = line, nil
 	}
 	var onset music.Onset

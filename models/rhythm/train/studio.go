@@ -89,8 +89,8 @@ func (s *passage) hold(rng *rand.Rand) {
 
 // The General MIDI programs that a lone part is played on: mostly keyboards and guitars.
 var soloPrograms = []uint8{
-	0, 0, 0, 0, 0, 1, 2, 4, 5, 6, 11, 16, 19, 21, 24, 24, 25, 25, 25, 26, 27, 29, 40, 42, 46, 48, 48, 52, 56, 65, 71, 73,
-	81, 89, 105,
+	0, 0, 0, 0, 0, 1, 2, 4, 5, 6, 11, 16, 19, 21, 24, 24, 25, 25, 25, 26, 27, 29, 40, 42, 46, 48, 48, 52, 56, 65,
+	71, 73, 81, 89, 105,
 }
 
 // arrange gives each channel an instrument and a volume, and sometimes has the melody sung.

@@ -124,7 +124,8 @@ func (c Config) trainNetwork(
 		},
 	}
 	if shape.Audio {
-		trainer.Validate = nil // a few sounds with a confident wrong tempo rule their loss, so the last weights are kept
+		// A few sounds with confident mistakes dominate the held-out loss, so the last weights are kept.
+		trainer.Validate = nil
 	}
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, err

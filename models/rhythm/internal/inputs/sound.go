@@ -90,7 +90,8 @@ func (e *soundEncoder) appendPitches(row []float32, s *Sound, gap, rate float32)
 		scale(e.chromas[i][:], decay(gap, memory))
 		scale(e.basses[i][:], decay(gap, memory))
 		same, sameBass := cosine(&chroma, &e.chromas[i]), cosine(&bass, &e.basses[i])
-		row = append(row, 3*same-2, 3*sameBass-2, 2*cosine(&struck, &e.chromas[i])-1, 3*cosine(&bass, &e.chromas[i])-1.5)
+		row = append(row, 3*same-2, 3*sameBass-2,
+			2*cosine(&struck, &e.chromas[i])-1, 3*cosine(&bass, &e.chromas[i])-1.5)
 		if i == 0 {
 			novelty = (2 - same - sameBass) * float32(math.Sqrt(float64(kernel.Sum(s.Octaves[:])/(6*usual))))
 		}
