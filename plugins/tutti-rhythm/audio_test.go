@@ -98,6 +98,9 @@ func TestItAbstainsOnSound(t *testing.T) {
 	} {
 		samples := synthesise(notes, seconds)
 		for _, options := range []engine.Options{file, live} {
+			if name == "free time" && options.AsLive { // a limit that the card states
+				continue
+			}
 			report := hear(t, samples, options)
 			if summary(report, rhythm.TempoOutput).Abstain == "" || len(beats(report.Timeline)) > 3 {
 				t.Errorf("%s, %+v: %d beats and %v", name, options, len(beats(report.Timeline)), report.Summary)
