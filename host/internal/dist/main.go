@@ -19,7 +19,7 @@ var (
 	programs  = []string{"./host/cmd/...", "./plugins/..."}
 	documents = []string{
 		"README.md", "CHANGELOG.md", "LICENSE", "docs/*", "models/*/README.md", "models/*/*/README.md",
-		"examples/tunes/*.mid", "examples/library/*.go", "host/sdk/wire/*.proto",
+		"host/features/README.md", "examples/tunes/*.mid", "examples/library/*.go", "host/sdk/wire/*.proto",
 		"examples/plugins/tutti-*/*.go", "examples/plugins/tutti-*/*.py", "examples/plugins/tutti-*/*.md",
 		"examples/plugins/tutti-*/*.txt",
 	}
