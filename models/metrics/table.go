@@ -51,6 +51,9 @@ func (t *Table) Add(cells ...any) {
 	t.rows = append(t.rows, row)
 }
 
+// Len returns the number of rows under the header.
+func (t *Table) Len() int { return len(t.rows) - 1 }
+
 // String returns the table's lines, each with its newline.
 func (t *Table) String() string {
 	widths, isText := map[int]int{}, map[int]bool{0: true}

@@ -34,7 +34,10 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	return cli.Monitored(func(m monitor.Monitor) error {
 		results, err := train.Evaluate(ctx, m, data, slices.Concat(recordings, midi), e)
 		if err == nil {
-			fmt.Print(valueTable(results), "\n", quadrantTable(results), "\n")
+			if values := valueTable(results); values.Len() > 0 {
+				fmt.Println(values)
+			}
+			fmt.Println(quadrantTable(results))
 			fmt.Println("The constant answers the train split's mean, or its commonest quadrant. Its r and CCC are 0.")
 		}
 		return err
