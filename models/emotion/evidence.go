@@ -39,22 +39,36 @@ func (s *NoteSession) attribute(a *attribution, stats *inputs.NoteStats, head in
 	intact := Mood(network.Head(out.Row(traits), head))
 	a.output.Add(intact, weight)
 	for i := range traits {
-		a.amounts[i] += weight * inputs.Traits[i].Amount(x)
+		if trait := &inputs.Traits[i]; trait.Applies(&s.features) {
+			a.amounts[i] += weight * trait.Amount(x)
+		}
 		a.effects[i].Add(intact.Sub(network.Head(out.Row(i), head)), weight)
 	}
 }
 
 // evidence appends the unusual traits that moved a prediction most, in the way that they are known to move listeners.
+// The strongest that speaks for the prediction on each axis is always among them.
 func (a *attribution) evidence(dst []sdk.Evidence, predicted Mood) []sdk.Evidence {
+	var strongest [len(Axes)]sdk.Evidence
 	for i, trait := range &inputs.Traits {
 		amount := a.amounts[i] / a.output.weight
 		effect, axis := usualEffect(a.effects[i].Mean(), amount, trait.Usual)
-		if math.Abs(amount) >= minAmount && math.Abs(effect) >= minEffect {
-			dst = append(dst, newEvidence([]string{trait.Low, trait.High}[signIndex(amount)], effect, axis, predicted))
+		if math.Abs(amount) < minAmount || math.Abs(effect) < minEffect {
+			continue
+		}
+		evidence := newEvidence([]string{trait.Low, trait.High}[signIndex(amount)], effect, axis, predicted)
+		dst = append(dst, evidence)
+		if evidence.Weight > strongest[axis].Weight {
+			strongest[axis] = evidence
 		}
 	}
 	slices.SortStableFunc(dst, byWeight)
-	return dst[:min(len(dst), maxEvidence)]
+	for i := len(dst) - 1; len(dst) > maxEvidence; i-- {
+		if !slices.Contains(strongest[:], dst[i]) {
+			dst = slices.Delete(dst, i, i+1)
+		}
+	}
+	return dst
 }
 
 // usualEffect returns the greater of a trait's effects that go its usual way, and the axis of that.

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/engine"
@@ -30,6 +33,31 @@ func TestLoudClustersAreTense(t *testing.T) {
 		report := must(newEngine(nil).Classify(t.Context(), repeated(0.35, 115, clusters[:]...), engine.Options{}))
 		if got := report.Summary[len(report.Summary)-1]; got.Label != "Q2" {
 			t.Errorf("from %v: %s", low, got.Label)
+		}
+	}
+}
+
+func TestEvidenceDescribesTheNotes(t *testing.T) {
+	line := func(period float64, pitches ...music.Pitch) engine.Piece {
+		return repeated(period, 72, slices.Collect(slices.Chunk(pitches, 1))...)
+	}
+	for name, c := range map[string]struct {
+		piece        engine.Piece
+		want, absent string
+	}{
+		"clusters": {
+			repeated(0.25, 115, []music.Pitch{48, 49, 50, 51, 52, 53}, []music.Pitch{54, 55, 56, 57, 58, 59}),
+			"clashing", "harmony",
+		},
+		"a chromatic scale": {line(0.27, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71), "chromatic", "harmony"},
+		"a harmonic minor":  {line(0.6, 57, 59, 60, 62, 64, 65, 68, 69, 64, 60), "minor harmony", "major"},
+		"a brisk tune":      {line(0.3, 60, 64, 67, 72, 67, 64), "major harmony", "slow"},
+		"a slow tune":       {line(1, 60, 64, 67, 72, 67, 64), "slow", "quick"},
+	} {
+		summary := must(newEngine(nil).Classify(t.Context(), c.piece, engine.Options{})).Summary
+		got := fmt.Sprint(summary[len(summary)-1].Evidence)
+		if !strings.Contains(got, c.want) || strings.Contains(got, c.absent) {
+			t.Errorf("%s: got %s, want %q and not %q", name, got, c.want, c.absent)
 		}
 	}
 }

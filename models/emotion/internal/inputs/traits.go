@@ -9,6 +9,7 @@ type Trait struct {
 	Usual    [2]float64
 	up, down []int // the features that rise and fall with it
 	other    []int // those that belong to it, but have no such direction
+	needsKey bool
 }
 
 const (
@@ -23,7 +24,7 @@ const (
 // Traits share no feature. Their usual effects are those of Gabrielsson and Lindström's review (2010).
 var Traits = [...]Trait{
 	{High: "quick notes", Low: "a slow pace", Usual: [2]float64{1, 1},
-		up: []int{featureNoteRate, featureOnsetRate}, other: append(span(featureGaps, durationBins), featureLowRate)},
+		up: []int{featureOnsetRate}, other: append(span(featureGaps, durationBins), featureNoteRate, featureLowRate)},
 	{High: "loud playing", Low: "soft playing", Usual: [2]float64{0, 1},
 		up: []int{featureVelocity}, other: []int{featureLowVelocity}},
 	{High: "varied dynamics", Low: "an even touch", Usual: [2]float64{0, 1},
@@ -38,7 +39,7 @@ var Traits = [...]Trait{
 		up: span(featureDurations, 2), down: span(featureDurations+3, 3),
 		other: append(span(featurePresses, durationBins),
 			featureDurations+2, featureSounding, featureHeld, featureSilent)},
-	{High: "major harmony", Low: "minor harmony", Usual: [2]float64{1, 0},
+	{High: "major harmony", Low: "minor harmony", Usual: [2]float64{1, 0}, needsKey: true,
 		up: slices.Concat(span(featureModes, 2), span(featureModes+3, 2), span(featureModes+6, 2),
 			[]int{featureMajorKey, featureMajorTriads}),
 		other: slices.Concat(span(firstHarmony, sumIntervals), span(featureInScale+1, 2), span(featureQualities, 2))},
@@ -52,6 +53,15 @@ func span(first, count int) (indices []int) {
 		indices = append(indices, first+i)
 	}
 	return indices
+}
+
+// minInScale is the share of the notes in one major scale under which music has no key. The chromatic, octatonic and
+// whole-tone scales have at most two thirds, and the harmonic minor has six sevenths.
+const minInScale = 0.7
+
+// Applies reports whether music has the trait at all, given its features before they are standardised.
+func (t *Trait) Applies(features *[NoteFeatures]float32) bool {
+	return !t.needsKey || features[featureInScale] >= minInScale
 }
 
 // Amount returns the trait's mean z-score in standardised features.
