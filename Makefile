@@ -30,7 +30,7 @@ demo: build ## replay an example tune into the dashboard
 test: build ## run the tests
 	DATA=$(DATA) $(GO) test $(PACKAGES)
 
-test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/midi.md
+test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/install.md
 	.ci/fetch-kernel
 	CI=true $(GO) test -count=1 -v -run RealKernel ./host/internal/ports
 
