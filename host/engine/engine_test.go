@@ -144,6 +144,23 @@ func TestLiveFramesFollowTheCadence(t *testing.T) {
 	}
 }
 
+func TestAKeyStruckAsPlayEndsIsReleasedLater(t *testing.T) {
+	var times []float64
+	e := load(t, probe(sdk.Input{Medium: features.MIDI, Features: []features.ID{features.Notes}}, number,
+		func(frame *sdk.Frame, _ *sdk.Answers) error {
+			times = append(times, frame.Feature(features.Notes).Times...)
+			return nil
+		}), nil)
+	live, _ := e.Live(t.Context(), engine.LiveOptions{
+		Medium: features.MIDI, Lockstep: true, OnUpdate: func(engine.Update) {},
+	})
+	live.Play(music.Event{Kind: music.NoteOn, Number: 60, Value: 80})
+	live.End()
+	if len(times) < 2 || times[1] <= times[0] {
+		t.Errorf("the note's rows came at %v", times)
+	}
+}
+
 func TestAsLiveHidesWhatOnlyAFileKnows(t *testing.T) {
 	rows := 0
 	e := load(t, probe(sdk.Input{Medium: features.MIDI, Features: []features.ID{features.Tracks}}, number,

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -52,6 +53,7 @@ type Live struct {
 	mu       sync.Mutex
 	pipeline *features.Pipeline
 	now      float64 // of the last block
+	struck   bool    // a key went down in the last block
 	origin   float64 // of the last reset; plugins count from there
 	samples  int
 	shifted  []music.Event
@@ -181,7 +183,11 @@ func (l *Live) Feed(block features.Block) {
 // End ends the session, and waits for the plugins' last answers and summaries.
 func (l *Live) End() {
 	l.mu.Lock()
-	l.feed(features.Block{Time: l.now, End: true})
+	end := l.now
+	if l.struck { // the end releases keys, and one instant must not be split over two frames
+		end += Resolution
+	}
+	l.feed(features.Block{Time: end, End: true})
 	l.mu.Unlock()
 	l.working.Wait()
 }
@@ -192,6 +198,7 @@ func (l *Live) feed(block features.Block) {
 	}
 	arrived, events := time.Now(), block.Events
 	l.now, l.ended = block.Time, block.End
+	l.struck = slices.ContainsFunc(events, func(e music.Event) bool { return e.Kind == music.NoteOn })
 	l.shifted = append(l.shifted[:0], events...)
 	for i := range l.shifted {
 		l.shifted[i].Time -= l.origin
