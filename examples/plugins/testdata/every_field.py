@@ -30,12 +30,15 @@ class Listener:
 def load(options: dict[str, str]) -> tutti.Model:
     if options["mood"] == "bad":
         raise tutti.Error("not today")
+    plane = tutti.Hint("plane", target=[0, 1], option="aim")
     outputs = [
-        tutti.Output("number", "Number", "number", min=-1, max=1, unit="m"),
-        tutti.Output("point", "Point", "point", scope="timeline", hint=tutti.Hint("plane", target=[0, 1])),
+        tutti.Output("number", "Number", "number", min=-1, max=1, unit="m", help="How far."),
+        tutti.Output("point", "Point", "point", scope="timeline", hint=plane),
+        tutti.Output("name", "Name", "text", hint=tutti.Hint("headline", key="class")),
         tutti.Output("class", "Class", "class", hint=tutti.Hint("fretboard", tuning=[60, 64, 67])),
     ]
     return tutti.Model([tutti.Input("midi", ["notes@1"]), tutti.Input("table")], outputs, Listener, "v7")
 
 
-tutti.serve(tutti.Plugin("fields", "Every field", "1", load, [tutti.Option("mood", "how", "good", ["good", "bad"])]))
+options = [tutti.Option("mood", "how", "good", ["good", "bad"]), tutti.Option("aim", "where", changeable=True)]
+tutti.serve(tutti.Plugin("fields", "Every field", "1", load, options))
