@@ -117,6 +117,8 @@ func TestTimingIsJudged(t *testing.T) {
 		return r
 	}
 	inThrees := strings.Repeat("C . . G . . ", 8)
+	slipped := request(4, 1, strings.Repeat("C . G . ", 8))
+	slipped.Timeline[len(slipped.Timeline)-3].Value = 1
 	for i, c := range []struct {
 		heard *sdk.ChartRequest
 		want  Timing
@@ -124,6 +126,7 @@ func TestTimingIsJudged(t *testing.T) {
 		{slowing(request(4, 1, strings.Repeat("C . G . ", 8))), InBars},
 		{slowing(request(4, 1, inThrees)), DoubtfulBars},
 		{request(4, 1, inThrees), InBars},
+		{slowing(slipped), DoubtfulBars},
 		{request(0, 0, "C . G ."), NoBeat},
 	} {
 		if got := write(t, c.heard).Timing; got != c.want {

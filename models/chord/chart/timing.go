@@ -75,15 +75,13 @@ func judge(bars []Bar, heard []Slot) ([]Bar, Timing) {
 	if isSequenced(bars) { // as in a hymn, the chords may then change on any beat
 		return bars, InBars
 	}
-	slips := 0 // the pulse often gives a bar of one beat where it has miscounted
-	for _, bar := range bars {
-		if len(bar.Slots) == 1 {
-			slips++
-		}
+	// The pulse gives a bar of one beat where it has miscounted.
+	if slices.ContainsFunc(bars, func(bar Bar) bool { return len(bar.Slots) == 1 }) {
+		return bars, DoubtfulBars
 	}
 	for place, count := range changes {
 		isStrong := place == 0 || beats == 4 && place == 2
-		if slips > 1 || !isStrong && changes[0] < doubtRatio*count {
+		if !isStrong && changes[0] < doubtRatio*count {
 			return bars, DoubtfulBars
 		}
 	}
