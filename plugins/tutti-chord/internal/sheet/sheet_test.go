@@ -112,6 +112,14 @@ func TestTheNearerOfTwoEasyKeysIsSuggested(t *testing.T) {
 	}
 }
 
+func TestAnEasySongIsSentBackToItsOwnKey(t *testing.T) {
+	s := sheetOf("C", duple, 0, "C G", "Am F", "Dm7 G7", "C G")
+	s.Capo = 2
+	if got := s.advice(); !strings.HasSuffix(got, "in C major: no capo.") {
+		t.Error(got)
+	}
+}
+
 func TestAChordThatOpensALineStandsOnIt(t *testing.T) {
 	s := sheetOf("C", duple, 0, "C F", "G G")
 	s.Words = []chart.Syllable{{Text: " one", NewLine: true}, {Text: " two", NewLine: true, Bar: 1, Slot: 1}}

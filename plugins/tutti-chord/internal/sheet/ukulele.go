@@ -79,6 +79,9 @@ func (s *Sheet) advice() string {
 	if s.effort(best) > s.effort(s.written())-minSaving {
 		return "No key is much easier on the ukulele."
 	}
+	if own := s.effort(0); own < s.effort(best)+minSaving && own < s.effort(s.written()) {
+		best = 0 // in its own key, the song would be told that none is much easier
+	}
 	advice := "Easiest on the ukulele"
 	if s.Key != nil {
 		advice += " in " + s.key(best).Display()
