@@ -65,6 +65,8 @@ func testLayout(p tab) {
 		p.do(chromedp.EmulateViewport(width, 700))
 		p.see(`(scrollTo(0, 0), one(".scroller").scrollTo(0, 0), innerWidth)`, width)
 		p.see(flaws, "")
+		p.see(`(one("thead [aria-label='Explain Valence']").click(), text(":popover-open b"))`, "Valence")
+		p.see(`(one(":popover-open").hidePopover(), all("[aria-sort]").length)`, 0)
 		p.see(`(scrollTo(0, 1e5), one(".scroller").scrollTo(1e5, 1e5), one(".scroller").scrollTop > 0)`, true)
 		p.see(fmt.Sprintf(inView, "thead th:last-child button"), true)
 		p.see(fmt.Sprintf(inView, "tbody tr:last-child .open"), true)

@@ -45,8 +45,11 @@ export function button(label, name, click, style = "") {
 }
 
 /** Returns an output's title, followed by a button that shows its help if it has any. @param {Output} output */
-export function explained(output) {
-  if (!output.help) return [titleOf(output)];
+export const explained = (output) => [titleOf(output), ...helpFor(output)];
+
+/** Returns a button and the help that it shows, or nothing. @param {Output} output */
+export function helpFor(output) {
+  if (!output.help) return [];
   const help = html("p", { class: "help", popover: "auto" }, html("b", {}, titleOf(output)), output.help);
   const place = () => {
     const { left, bottom } = ask.getBoundingClientRect();
@@ -59,7 +62,7 @@ export function explained(output) {
     click: place,
   });
   ask.popoverTargetElement = help;
-  return [titleOf(output), ask, help];
+  return [ask, help];
 }
 
 /** Returns the bar at the top of the page. @param {Element[]} content */

@@ -1,4 +1,5 @@
 // A column's heading: its title, which sorts by it, over the choice of its values.
+import { helpFor } from "tutti/draw/controls.js";
 import { fill, html, set } from "tutti/draw/dom.js";
 import { summaryOf } from "tutti/draw/timeline.js";
 import { titleOf } from "tutti/draw/words.js";
@@ -22,6 +23,7 @@ export class Heading {
     const key = (this.key = column?.key ?? NAME);
     const title = column ? titleOf(column) : "Name";
     const sort = () => change({ sort: this.element.ariaSort === "ascending" ? `-${key}` : key, page: "" });
+    const sorter = html("button", { type: "button", class: "sort", title: column?.key, click: sort }, title);
     /** @type {HTMLSelectElement} */
     const select = html("select", {
       "aria-label": `Filter by ${title}`,
@@ -34,7 +36,7 @@ export class Heading {
       "th",
       { scope: "col" },
       this.owner,
-      html("button", { type: "button", title: column?.key, click: sort }, title),
+      html("div", "title", sorter, ...(column ? helpFor(column) : [])),
       select,
     );
   }
