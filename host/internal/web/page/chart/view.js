@@ -35,7 +35,7 @@ export class ChartView {
       this.element = html("p", "caption", `There is no chart: ${chart.abstain}.`);
       return;
     }
-    const play = button("Play along", "play", () => (player.paused ? player.play() : player.pause()), "primary");
+    const play = button("Play along", "play", () => (player.paused ? this.#play(player) : player.pause()), "primary");
     player.addEventListener("play", () => relabel(play, "Pause", "pause"));
     player.addEventListener("pause", () => relabel(play, "Play along", "play"));
     const print = button("Print", undefined, () => this.#print());
@@ -102,6 +102,12 @@ export class ChartView {
     fill(this.#downloads, ...files.map((file) => button(file.form, "download", () => save(file))));
     this.#bars.element.scrollTop = scrolled;
     this.point(this.#time);
+  }
+
+  /** On a phone, the bars start below the screen. @param {HTMLAudioElement | Sequencer} player */
+  #play(player) {
+    this.#bars?.element.scrollIntoView({ block: "nearest" });
+    return player.play();
   }
 
   #print() {
