@@ -19,7 +19,7 @@ var plugin = sdk.Plugin{
 			{Name: "model", Help: "weights made by tutti chord train", File: true},
 			{
 				Name: "tuning", Default: "standard", Help: "the ukulele's tuning: " + ukulele.TuningForms,
-				Changeable: true, Suggestions: []string{"standard", "low-g", "baritone"},
+				Changeable: true, Suggestions: usualTunings,
 			},
 			{
 				Name: "key", Help: "a fixed key or scale, such as G, Em or D dorian, in place of the one that is heard",
@@ -61,7 +61,7 @@ func load(options sdk.Options) (*sdk.Model, error) {
 					Help: "The chord's step in the scale: I stands on the first note and V on the fifth. " +
 						"Small letters are minor chords, and V/V is the dominant of V."},
 			}, uke.outputs()...),
-			Chart: &chartOffer,
+			Chart: chartOffer(options["tuning"]),
 		},
 		Start:   func(session sdk.Session) sdk.Listener { return newListener(model, uke, fixed, session) },
 		Charter: uke.chart,

@@ -24,6 +24,8 @@ func loadUkulele(options sdk.Options) (*ukuleleModel, error) {
 	return &ukuleleModel{ukulele.Instrument{Tuning: tuning}, network}, nil
 }
 
+var usualTunings = []string{"standard", "low-g", "baritone"}
+
 func (m *ukuleleModel) hint() *sdk.Hint {
 	hint := &sdk.Hint{Show: sdk.Fretboard}
 	for _, pitch := range m.instrument.Tuning {

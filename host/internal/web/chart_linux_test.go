@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,7 +12,17 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-const chartChords = `text(".chart-chord")`
+const (
+	chartChords  = `text(".chart-chord")`
+	chartStrings = `one(".chart-diagrams svg").textContent`
+)
+
+// brokenWords lists the texts of one word that take two lines.
+const brokenWords = `all(%q).filter((element) => {
+	const range = new Range();
+	range.selectNodeContents(element);
+	return range.getClientRects().length > 1;
+}).map((element) => element.textContent)`
 
 // karaoke has a bar each of C, F, G and C, with words.
 var karaoke = must(filepath.Abs("../../midifile/testdata/lyrics.kar"))
@@ -28,6 +39,27 @@ func TestChart(t *testing.T) {
 		p.see(chartChords, "G|C|D|G")
 		p.see(`text(".chart-facts").includes("Capo 5")`, true)
 		testChartDownloads(p, "--capo", "5")
+	})
+	t.Run("tuning", func(t *testing.T) {
+		p := open(chrome, t, serve(t, tutti(t, "", "web", "--plugins", "chord")))
+		p.see(`text(".status")`, "ready")
+		p.setOption("chord", "baritone")
+		p.see(tuning, "D|G|B|E")
+		p.drop(karaoke)
+		p.see(chartStrings+` + one(".chart [name=tuning]").value`, "DGBEbaritone")
+		testChartDownloads(p, "--tuning", "baritone")
+	})
+	t.Run("small screens", func(t *testing.T) {
+		sheet := filepath.Join(t.TempDir(), "sheet.html")
+		must(tutti(t, "", "chord", "sheet", karaoke, "--out", sheet).Output())
+		p := open(chrome, t, reportOn(t, "", "--plugins", "chord", karaoke))
+		testLongWords(p, ".chart-words")
+		p.do(chromedp.EmulateViewport(844, 340))
+		p.see(`(named("Play along").scrollIntoView({ block: "end" }), innerHeight)`, 340)
+		p.press("Play along")
+		p.see(fmt.Sprintf(inView, ".chart-cell[aria-current]"), true)
+		p.press("Pause")
+		testLongWords(open(chrome, t, "file://"+sheet), ".words")
 	})
 	t.Run("report", func(t *testing.T) {
 		page := filepath.Join(t.TempDir(), "report.html")
@@ -63,6 +95,20 @@ func testChart(p tab) {
 	p.see(`all("button, canvas").length + text(".chart-title") + `+chartChords, "0lyricsC|F|G|C")
 	media("screen")
 	p.see(`(dispatchEvent(new Event("afterprint")), all(".printing").length)`, 0)
+}
+
+// testLongWords gives each of four bars two chords, with a long word under each.
+func testLongWords(p tab, words string) {
+	p.see(fmt.Sprintf(`all(%q).length`, words), 4)
+	p.see(fmt.Sprintf(`(all(%q).forEach((word) => {
+		word.textContent = "Remembering";
+		word.parentElement.after(word.parentElement.cloneNode(true));
+	}), all(%[1]q).length)`, words), 8)
+	for _, width := range []int64{390, 768, 1280} {
+		p.do(chromedp.EmulateViewport(width, 700))
+		p.see(`innerWidth`, width)
+		p.see(fmt.Sprintf(brokenWords, words)+` + `+flaws, "")
+	}
 }
 
 // testChartDownloads compares each form with what the command writes.

@@ -308,10 +308,26 @@ func testTrouble(p tab, server *exec.Cmd, address string) {
 	}()
 	p.see(notice+` + `+health, "well")
 
-	restart("", "--set", "chord.tuning=baritone")
+	p.drop(karaoke)
+	p.see(`text(".chart-facts").includes("C major")`, true)
+	p.press("Live")
+
+	restart("", "--set", "chord.tuning=baritone", "--plugins", "rhythm")
 	p.see(notice+`.includes("other options") && `+tuning+` + one(".options select").value`, "D|G|B|Ebaritone")
 	p.hold("ADG")
 	p.see(headline+` + all(".finger").length`, "C2")
+
+	p.release("ADG")
+	p.press("Files")
+	p.see(working, "The plugins or their options have changed. 1 file remains.")
+	p.press("Go on")
+	p.see(chartStrings+` + one(".chart [name=tuning]").value`, "DGBEbaritone")
+	p.press("All results")
+	p.see(`text("thead .sort").includes("Tempo")`, true)
+	if got := p.download("CSV", "tutti.csv"); !strings.Contains(string(got), "rhythm.tempo") {
+		p.Errorf("downloaded %s", got)
+	}
+	p.press("Live")
 
 	restart("sesame")
 	p.see(notice+`.includes("new token") && `+health, "failed")

@@ -7,10 +7,14 @@ import { FilesView } from "tutti/files/view.js";
 import { LiveView } from "tutti/live/view.js";
 
 const info = await getInfo();
-const live = new LiveView(info, (take) => files.open(take));
-const files = new FilesView(info, (drawing) => {
-  show("live");
-  live.perform(drawing);
+/** @type {LiveView} */
+const live = new LiveView(info, { open: (take) => files.open(take), adopt: (other) => files.adopt(other) });
+const files = new FilesView(info, {
+  perform(drawing) {
+    show("live");
+    live.perform(drawing);
+  },
+  choices: () => live.choices,
 });
 const tabs = { live: html("a", { href: "#live" }, "Live"), files: html("a", { href: "#files" }, "Files") };
 

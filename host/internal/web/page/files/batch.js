@@ -15,13 +15,11 @@ export class Batch {
   /** @type {Map<Entry, AbortController>} */
   #running = new Map();
   #library;
-  #setup;
   #changed;
 
-  /** @param {Library} library @param {string | undefined} setup of the server @param {() => void} changed */
-  constructor(library, setup, changed) {
+  /** @param {Library} library @param {() => void} changed */
+  constructor(library, changed) {
     this.#library = library;
-    this.#setup = setup;
     this.#changed = changed;
   }
 
@@ -63,7 +61,7 @@ export class Batch {
     const changes = await changesFor(entry, upload.signal).catch(sentenceFor);
     if (upload.signal.aborted) return;
     if (typeof changes === "string") return this.stop(changes);
-    if (changes.answer && changes.answer.setup !== this.#setup)
+    if (changes.answer && changes.answer.setup !== this.#library.setup)
       return this.stop("tutti now runs with other plugins or options: reload the page.");
     this.#library.update(entry, changes);
     this.#running.delete(entry);

@@ -1,11 +1,11 @@
 // The files that were added, in their order, with their results.
-import { getDrawing } from "tutti/api.js";
 import { sentenceFor } from "tutti/files/batch.js";
 import { Store, newId } from "tutti/files/store.js";
 import { fingerprintOf, twinsAmong } from "tutti/files/twins.js";
 
 /** @import { Upload } from "tutti/files/dropped.js" */
 /** @typedef {() => void} Undo */
+/** @typedef {(file: File) => Promise<Drawing>} Draw */
 
 /** A line of CSV, whose quoted cells may hold line breaks. */
 const CSV_LINE = /[^"\n]*(?:"[^"]*"[^"\n]*)*\n/g;
@@ -15,12 +15,13 @@ export class Library {
   entries = [];
   /** Each answer's rows, removed ones too. @type {WeakMap<Answer, Row[]>} */
   #rows = new WeakMap();
-  #setup;
   #store;
+  #draw;
 
-  /** @param {string | undefined} setup of the server @param {(warning: string) => void} warn */
-  constructor(setup, warn) {
-    this.#setup = setup;
+  /** @param {string | undefined} setup of the server @param {Draw} draw @param {(warning: string) => void} warn */
+  constructor(setup, draw, warn) {
+    this.setup = setup;
+    this.#draw = draw;
     this.#store = new Store(warn);
   }
 
@@ -30,7 +31,7 @@ export class Library {
 
   /** Answers from other plugins or options do not count. @param {Entry} entry */
   answerOf({ answer }) {
-    return answer?.setup === this.#setup ? answer : undefined;
+    return answer?.setup === this.setup ? answer : undefined;
   }
 
   /** The entries that are still to be classified. */
@@ -46,7 +47,7 @@ export class Library {
   rowsOf(entry) {
     const answer = this.answerOf(entry);
     if (!answer) return [];
-    const rows = this.#rows.get(answer) ?? rowsFor(entry, answer);
+    const rows = this.#rows.get(answer) ?? rowsFor(entry, answer, this.#draw);
     this.#rows.set(answer, rows);
     return rows.filter((_, i) => !entry.removed.includes(i));
   }
@@ -111,8 +112,8 @@ export class Library {
   }
 }
 
-/** @param {Entry} entry @param {Answer} answer @returns {Row[]} */
-function rowsFor(entry, { results, csv_rows }) {
+/** @param {Entry} entry @param {Answer} answer @param {Draw} draw @returns {Row[]} */
+function rowsFor(entry, { results, csv_rows }, draw) {
   const lines = csv_rows.match(CSV_LINE) ?? [];
   return results.map((result, i) => {
     const row = { id: entry.id.toString(36) + (i > 0 ? `-${i}` : ""), result, csv: lines[i] };
@@ -121,7 +122,7 @@ function rowsFor(entry, { results, csv_rows }) {
       ? row
       : {
           ...row,
-          open: () => drawingOf(entry),
+          open: () => drawingOf(entry, draw),
           get recording() {
             return entry.file;
           },
@@ -129,12 +130,12 @@ function rowsFor(entry, { results, csv_rows }) {
   });
 }
 
-/** @param {Entry} entry */
-async function drawingOf({ file, fingerprint }) {
+/** @param {Entry} entry @param {Draw} draw */
+async function drawingOf({ file, fingerprint }, draw) {
   if (!file) throw new Error("The browser has kept no copy of this file. Add it again to see and play it.");
   if (fingerprint !== (await fingerprintOf(file)))
     throw new Error("The file has been moved or changed. Add it again to see and play it.");
-  return getDrawing(file).catch((error) => {
+  return draw(file).catch((error) => {
     throw new Error(`The piece cannot be drawn. ${sentenceFor(error)}`);
   });
 }

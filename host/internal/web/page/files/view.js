@@ -1,5 +1,6 @@
 // The view for files: takes them in, says how far it is with them, and offers the results for download.
 import { getTune } from "tutti/api.js";
+import { drawingWith } from "tutti/chart/choices.js";
 import { button, icon } from "tutti/draw/controls.js";
 import { html, write } from "tutti/draw/dom.js";
 import { download } from "tutti/draw/download.js";
@@ -23,6 +24,7 @@ const uploadOf = (file) => ({ name: file.name, file });
 
 export class FilesView {
   #extensions;
+  #perform;
   #library;
   #batch;
   #results;
@@ -37,14 +39,14 @@ export class FilesView {
   #timer = 0;
   #pause = REFRESH;
 
-  /** @param {Info} info @param {(drawing: Drawing) => void} perform */
-  constructor({ plugins, setup, tunes = [], extensions = [] }, perform) {
+  /** @param {Info} info @param {{ perform: (drawing: Drawing) => void, choices: () => Map<string, string> }} live */
+  constructor({ plugins, setup, tunes = [], extensions = [] }, { perform, choices }) {
     this.#extensions = extensions;
-    const library = (this.#library = new Library(setup, (warning) => write(this.#notice, warning)));
-    const batch = (this.#batch = new Batch(library, setup, () => this.#drawSoon()));
-    const results = (this.#results = new Results(plugins, perform, (row) =>
-      this.#undo.offer(`Removed ${nameOfResult(row.result)}.`, library.remove(row)),
-    ));
+    this.#perform = perform;
+    const draw = (/** @type {File} */ file) => drawingWith(file, choices());
+    const library = (this.#library = new Library(setup, draw, (warning) => write(this.#notice, warning)));
+    const batch = (this.#batch = new Batch(library, () => this.#drawSoon()));
+    const results = (this.#results = this.#resultsFor(plugins));
     this.#progress = new Progress(library, batch, (entries) =>
       this.#undo.offer(`Left out ${counted(entries.length, "file")}.`, library.forget(entries)),
     );
@@ -65,10 +67,10 @@ export class FilesView {
     results.tools.append(
       button("Add files", "plus", () => picker.click()),
       button("CSV", "download", () =>
-        download("tutti.csv", "text/csv", [BYTE_ORDER_MARK, ...library.csvOf(results.shown)]),
+        download("tutti.csv", "text/csv", [BYTE_ORDER_MARK, ...library.csvOf(this.#results.shown)]),
       ),
       button("JSON", "download", () =>
-        download("tutti.json", "application/json", [JSON.stringify(results.shown.map(({ result }) => result))]),
+        download("tutti.json", "application/json", [JSON.stringify(this.#results.shown.map(({ result }) => result))]),
       ),
       button("Clear", "reset", () => this.#clear()),
     );
@@ -80,6 +82,25 @@ export class FilesView {
     const parts = [this.#notice, this.#progress.element, this.#welcome, results.element, this.#undo.element];
     this.element = html("main", "files", picker, ...parts);
     this.#turn = library.load().then(() => this.#draw());
+  }
+
+  /** @param {PluginInfo[]} plugins @returns {Results} */
+  #resultsFor(plugins) {
+    return new Results(plugins, this.#perform, (row) =>
+      this.#undo.offer(`Removed ${nameOfResult(row.result)}.`, this.#library.remove(row)),
+    );
+  }
+
+  /** Follows a server that has other plugins or options, for which the files wait to be classified. @param {Info} info */
+  adopt({ plugins, setup }) {
+    const old = this.#results;
+    old.show([]); // closes its piece
+    this.#results = this.#resultsFor(plugins);
+    this.#results.tools.append(...old.tools.children);
+    old.element.replaceWith(this.#results.element);
+    this.#library.setup = setup;
+    this.#batch.stop("");
+    this.setShown(!this.element.hidden);
   }
 
   /** Call it whenever the address changes. @param {boolean} shown */

@@ -26,6 +26,7 @@ export class LiveView {
   #sender = new Sender((bytes) => this.#medium === "midi" && this.#connection.send(bytes));
   #session = "";
   #info;
+  #files;
   #stage;
   #desk;
   #take;
@@ -51,8 +52,9 @@ export class LiveView {
   #soundButton = button("Sound", "sound", () => this.#toggleSound(), "bare");
   #tuneButton;
 
-  /** @param {Info} info @param {(take: File) => unknown} openTake */
-  constructor(info, openTake) {
+  /** @param {Info} info @param {{ open: (take: File) => unknown, adopt: (info: Info) => void }} files */
+  constructor(info, files) {
+    this.#files = files;
     const { tunes = [] } = (this.#info = info);
     let turn = 0;
     this.#tuneButton = button("Play a tune", "play", () =>
@@ -61,7 +63,7 @@ export class LiveView {
     this.#tuneButton.hidden = tunes.length === 0;
     const reset = button("Reset", "reset", () => this.#restart(), "bare");
     this.tools = html("div", "tools", this.#picker, this.#tuneButton, this.#soundButton, reset);
-    this.#take = new TakeControls(openTake, (text) => this.#say(text));
+    this.#take = new TakeControls(files.open, (text) => this.#say(text));
     this.#stage = new Stage(
       this.#sender,
       welcome(tunes, (name) => this.#playTune(name)),
@@ -86,6 +88,11 @@ export class LiveView {
   /** @param {{ plugin: string, option: string, value: string }} change */
   #set(change) {
     this.#connection.send(JSON.stringify({ type: "set", ...change }));
+  }
+
+  /** The values that the player has given to options, by the options' names. */
+  get choices() {
+    return new Map(this.#desk.changes.map(({ option, value }) => [option, value]));
   }
 
   get #medium() {
@@ -219,12 +226,12 @@ export class LiveView {
   /** Lays the cards out afresh if the server has come back with other plugins or options. @param {Info} info */
   #adopt(info) {
     if (JSON.stringify(info) === JSON.stringify(this.#info)) return;
-    const kind = (/** @type {Info} */ { tutti, plugins }) => String([tutti, plugins.map(({ name }) => name)]);
     this.#news =
-      kind(info) === kind(this.#info)
-        ? "tutti was restarted with other options, which the page now follows."
-        : "tutti was restarted with other plugins. Reload the page before you add files.";
+      info.tutti === this.#info.tutti
+        ? "tutti was restarted with other options or plugins, which the page now follows."
+        : "Another version of tutti has started. Reload the page.";
     this.#info = info;
+    this.#files.adopt(info);
     const old = this.#desk.element;
     this.#desk = this.#newDesk();
     old.replaceWith(this.#desk.element);
