@@ -24,7 +24,10 @@ func chartOffer(tuning string) *sdk.ChartOffer {
 		tunings = append([]string{tuning}, tunings...)
 	}
 	return &sdk.ChartOffer{Outputs: chart.Outputs, Options: []sdk.Option{
-		{Name: "transpose", Help: "semitones up or down", Default: "0", Choices: numbers(-mostSemitones, mostSemitones)},
+		{
+			Name: "transpose", Help: "semitones up or down", Default: "0",
+			Choices: numbers(-mostSemitones, mostSemitones),
+		},
 		{Name: "capo", Help: "the capo's fret", Default: "0", Choices: numbers(0, mostSemitones)},
 		{
 			Name: "chords", Help: "simple keeps to triads and dominant sevenths", Default: fullChords,

@@ -24,7 +24,9 @@ func (v *evalVerb) Validate() error {
 	return nil
 }
 
-func (f chartFlags) scoreCharts(ctx context.Context, m monitor.Monitor, e *train.Evaluation, items []*dataset.Item) error {
+func (f chartFlags) scoreCharts(
+	ctx context.Context, m monitor.Monitor, e *train.Evaluation, items []*dataset.Item,
+) error {
 	if _, err := withRhythm(e.Engine); err != nil {
 		return err
 	}
