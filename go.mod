@@ -4,6 +4,7 @@ go 1.26.0
 
 // The other programs are named one by one in the Makefile, so that go install ./... gives only tutti and its plugins.
 ignore (
+	./datasets
 	./examples/library
 	./examples/plugins/tutti-hello-go
 	./examples/tunes
