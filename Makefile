@@ -8,7 +8,8 @@ PLATFORMS ?= linux/amd64 linux/amd64/static linux/arm64 darwin/amd64 darwin/arm6
 export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath
 
 # go.mod keeps the other programs out of ./...
-PACKAGES = ./... ./examples/library ./examples/plugins/tutti-hello-go ./examples/tunes ./host/internal/dist
+PACKAGES = ./... ./datasets ./examples/library ./examples/plugins/tutti-hello-go ./examples/tunes \
+	./host/internal/dist
 
 # Tests of each bundled model that are quick enough to emulate.
 INFERENCE_TESTS = Playing|ARepeatIsPredicted|ASessionAllocatesNothing|ExercisesAreRejected|NotesFollowTempoLoudnessAndMode|MemoryOffScoresEachStepAlone|FrameSizeChangesNoAnswer
@@ -19,7 +20,8 @@ WINDOWS_PACKAGES = ./host/cmd/tutti ./host/internal/ports ./host/internal/record
 WINDOWS_TESTS = Scripts$$|Commands$$|WinMM|OnlyItsHost|OpenElsewhere|ClosedPipe
 WINDOWS_SKIPPED ?= Commands/^(train|genres|manifest|own|network)$$
 
-.PHONY: build demo test test-alsa test-windows lint generate cross bench models race fuzz install dist clean
+.PHONY: build demo test test-alsa test-windows lint generate cross bench baselines check-data data-lists models \
+	race fuzz install dist clean
 
 build: ## put tutti and its plugins in bin/
 	$(GO) build -ldflags='-s -w' -o bin/ ./host/cmd/... ./plugins/...
@@ -61,12 +63,25 @@ cross: ## vet for macOS and Windows, and test inference on arm64; needs qemu-aar
 bench: build $(PEERS)/node_modules/tonal ## time everything beside its peer; PARTS picks some
 	$(PEERS)/bin/python -B examples/bench/bench.py $(DATA) $(PARTS)
 
-$(PEERS)/node_modules/tonal:
+baselines: build $(PEERS)/bin/python ## train and score the baselines that the cards quote; PARTS picks some
+	PYTHONPATH=examples/bench $(PEERS)/bin/python -B -m baselines $(DATA) $(PARTS)
+
+$(PEERS)/bin/python:
 	micromamba create -y -q -p $(PEERS) -c conda-forge python=3.11 'setuptools<81' \
-		pretty_midi mido music21 librosa scikit-learn 'pytorch=*=cpu*'
+		pretty_midi mido music21 librosa scikit-learn lightgbm mir_eval 'pytorch=*=cpu*'
+
+$(PEERS)/node_modules/tonal: | $(PEERS)/bin/python
 	npm install --silent --prefix $(PEERS) tonal
 
-models: build ## train every bundled model again, then build it in
+check-data: ## compare DATA with the lists of pieces in datasets/
+	$(GO) run ./datasets check $(DATA)
+
+data-lists: ## write those lists from DATA
+	$(GO) run ./datasets write $(DATA)
+
+models: ## train every bundled model again, then build it in
+	@$(GO) run ./datasets needs $(DATA)
+	$(MAKE) build
 	bin/tutti chord train $(DATA)/chord $(DATA)/band --progressions $(DATA)/band/progressions.csv.gz \
 		--force --out models/chord/chord.weights
 	bin/tutti chord train-audio $(DATA)/recordings $(DATA)/emotion/audio $(DATA)/chord $(DATA)/band \
@@ -77,7 +92,7 @@ models: build ## train every bundled model again, then build it in
 	bin/tutti melody train $(DATA)/melody --force --out models/melody/melody.weights
 	bin/tutti style train $(DATA)/style --genres $(DATA)/genre --force --out models/style/style.weights
 	bin/tutti region train $(DATA)/cantometrics --tunes $(DATA)/world --others $(DATA)/genre \
-		--force --out models/region/region.weights
+		--melodies $(DATA)/melody --force --out models/region/region.weights
 	bin/tutti emotion train $(DATA)/emotion --force --out models/emotion/emotion.weights
 	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/style --force --out bin/rhythm-midi.weights
 	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/recordings --audio \

@@ -20,6 +20,7 @@ var (
 	documents = []string{
 		"README.md", "CHANGELOG.md", "LICENSE", "docs/*", "models/*/README.md", "models/*/*/README.md",
 		"host/features/README.md", "examples/tunes/*.mid", "examples/library/*.go", "host/sdk/wire/*.proto",
+		"datasets/README.md", "datasets/*.csv.gz",
 		"examples/plugins/tutti-*/*.go", "examples/plugins/tutti-*/*.py", "examples/plugins/tutti-*/*.md",
 		"examples/plugins/tutti-*/*.txt",
 	}
