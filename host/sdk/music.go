@@ -26,6 +26,13 @@ func MusicOnly(m *Model) *Model {
 	return m
 }
 
+// A MusicHearer is a [Listener] that can overrule [MusicOnly], for music that the host does not know as such.
+type MusicHearer interface {
+	// HearsMusic is asked after each frame of live sound, and after the last of a file. There it holds for the
+	// summary and for all the answers of that frame.
+	HearsMusic() bool
+}
+
 var musicAbstentions = map[features.SoundKind]string{
 	features.UnclearSound: "too little sound",
 	features.SpeechSound:  "speech, not music",
@@ -51,10 +58,13 @@ func (l *musicListener) Hear(frame *Frame, answers *Answers) error {
 		return err
 	}
 	l.pending, answers.Timeline = append(l.pending, answers.Timeline...), answers.Timeline[:0]
+	hearer, ok := l.inner.(MusicHearer)
+	overruled := ok && (l.session.Live || frame.End) && hearer.HearsMusic()
 	kinds := frame.Feature(features.SoundKinds)
 	for i := range kinds.Len() {
 		l.passLive(kinds.Times[i], answers)
-		if l.detector.Add(kinds, i) {
+		l.detector.Add(kinds, i)
+		if isMusic := l.detector.IsMusic || overruled; isMusic != (len(l.changes)%2 == 0) {
 			l.changes = append(l.changes, l.detector.Since)
 		}
 		l.followLive(kinds.Times[i], answers)
@@ -65,9 +75,12 @@ func (l *musicListener) Hear(frame *Frame, answers *Answers) error {
 		l.followLive(frame.Time, answers)
 	}
 	if !l.session.Live {
+		if overruled {
+			l.changes = []float64{0, 0}
+		}
 		l.passSettled(frame.End, answers)
 	}
-	if frame.End && !l.detector.MostlyMusic() {
+	if frame.End && !l.detector.MostlyMusic() && !overruled {
 		answers.Summary = answers.Summary[:0]
 		for _, output := range l.outputs {
 			if output.Scope != TimelineOnly {

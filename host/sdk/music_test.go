@@ -9,9 +9,15 @@ import (
 )
 
 // ticker gives a beat each second, and a tempo once.
-type ticker struct{}
+type ticker struct {
+	seconds string
+	time    float64
+}
 
-func (ticker) Hear(frame *Frame, answers *Answers) error {
+func (t *ticker) HearsMusic() bool { return t.seconds[int(t.time)-1] == 'd' }
+
+func (t *ticker) Hear(frame *Frame, answers *Answers) error {
+	t.time = frame.Time
 	if frame.Time == 1 {
 		answers.Add(Prediction{Output: "tempo", Time: 0.5, Value: 60})
 	}
@@ -22,20 +28,21 @@ func (ticker) Hear(frame *Frame, answers *Answers) error {
 	return nil
 }
 
-// hearKinds plays a second of music for each m, of speech for each s and of noise for each n.
+// hearKinds plays a second of music for each m, of speech for each s and of noise for each n. A d is noise
+// that the listener takes for music.
 func hearKinds(t *testing.T, seconds string, live bool) string {
 	model := MusicOnly(&Model{
 		Spec: Spec{
 			Inputs:  []Input{{Medium: features.Audio}},
 			Outputs: []Output{{ID: "tempo"}, {ID: "beat", Scope: TimelineOnly}},
 		},
-		Start: func(Session) Listener { return ticker{} },
+		Start: func(Session) Listener { return &ticker{seconds: seconds} },
 	})
 	listener := model.Start(Session{Medium: features.Audio, Live: live, Timeline: true})
 	said := map[string][]string{}
 	for i, kind := range seconds {
 		rows := &features.Series{ID: features.SoundKinds, Width: 5}
-		logits := map[rune][2]float32{'m': {9, 0}, 's': {-9, 9}, 'n': {-9, -9}}[kind]
+		logits := map[rune][2]float32{'m': {9, 0}, 's': {-9, 9}, 'n': {-9, -9}, 'd': {-9, -9}}[kind]
 		for quarter := 1.0; quarter <= 4; quarter++ {
 			rows.Times = append(rows.Times, float64(i)+quarter/4)
 			rows.Values = append(rows.Values, 0, -9, logits[0], logits[1], 1)
@@ -69,6 +76,10 @@ func TestMusicOnly(t *testing.T) {
 		{"ssmmmmm", false, "[speech0.5 2.5 3.5 4.5 5.5 6.5] [speech0.5 2] [60]"},
 		{"ssmmmmm", true, "[speech0.25 2.5 3.5 4.5 5.5 6.5] [speech0.25 2.5] [60]"},
 		{"mmmmmnn", false, "[0.5 1.5 2.5 3.5 4.5 noise5] [0.5 noise5] [60]"},
+		{"d", false, "[0.5] [0.5] [60]"},
+		{"nnd", false, "[noise0.5 2.5] [noise0.5] [60]"},
+		{"ddn", false, "[noise0.5] [noise0.5] [noise, not music0]"},
+		{"nddn", true, "[noise0.25 1.5 2.5 noise3.25] [noise0.25 1.25 noise3.25] [noise, not music0]"},
 		{"ssssmsssss", false, "[speech0.5 4.5 speech5] [speech0.5 4 speech5] [speech, not music0]"},
 	} {
 		if got := hearKinds(t, c.seconds, c.live); got != c.want {

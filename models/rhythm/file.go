@@ -26,6 +26,8 @@ type FileSession struct {
 	totals  totals
 	start   float64 // of the passage
 	remark  string
+	solo    bool // it is the sound of one voice or instrument
+	clear   bool // the latest passage has a very clear pulse
 
 	bpm   float64 // what the sink last got
 	metre music.Metre
@@ -70,7 +72,7 @@ func (s *FileSession) Advance(float64) {}
 func (s *FileSession) End(time float64) Summary {
 	s.grouper.Close()
 	s.analyse(time)
-	summary := s.totals.summary(false)
+	summary := s.totals.summary(false, s.solo)
 	if summary.Abstain == "" {
 		summary.Remark = s.remark
 	}
@@ -81,9 +83,10 @@ func (s *FileSession) End(time float64) Summary {
 func (s *FileSession) analyse(end float64) {
 	if onsets := s.grouper.Onsets; len(onsets) > 0 {
 		p := passage{
-			onsets: onsets, end: end, grid: &s.Grid, given: s.given, everyBeat: s.sink != nil,
+			onsets: onsets, end: end, grid: &s.Grid, given: s.given, everyBeat: s.sink != nil, solo: s.solo,
 		}
 		a := s.branch.analyse(&p)
+		s.clear = a.clear
 		s.totals.onsets += len(onsets)
 		if len(a.sample) > 0 {
 			s.remark = cmp.Or(s.remark, a.remark)
@@ -105,7 +108,7 @@ func (s *FileSession) analyse(end float64) {
 func (s *FileSession) report(a analysis, onsets []inputs.Onset) {
 	if len(a.beats) == 0 {
 		s.bpm, s.metre = 0, music.Metre{}
-		s.sink.Abstain(onsets[0].First, reasonToAbstain(len(onsets)))
+		s.sink.Abstain(onsets[0].First, reasonToAbstain(len(onsets), s.solo))
 		return
 	}
 	likeliest := a.metres.Likeliest()

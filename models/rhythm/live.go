@@ -21,8 +21,10 @@ type LiveSession struct {
 	grouper inputs.Grouper
 	filter  *decode.Filter
 	totals  totals
+	solo    bool // it is the sound of one voice or instrument
 
 	answering bool
+	clear     bool   // the pulse is very clear
 	reason    string // what the sink last got: an abstention, or else a tempo and a metre
 	bpm       float64
 	metre     music.Metre
@@ -79,7 +81,7 @@ func (s *LiveSession) Advance(time float64) {
 // End implements Session.
 func (s *LiveSession) End(time float64) Summary {
 	s.Advance(time)
-	return s.totals.summary(s.answering)
+	return s.totals.summary(s.answering, s.solo)
 }
 
 // takeOnset passes an onset that has just been completed, if there is one, through the network to the filter.
@@ -92,12 +94,14 @@ func (s *LiveSession) takeOnset(now float64) {
 	s.grouper.Drop()
 	s.filter.Push(&activation, now)
 	s.totals.onsets++
-	logit := s.mode.PulseModel.Logit(s.filter.PulseFeatures())
+	logit := s.mode.PulseLogit(&s.filter.Summary, s.solo)
 	given := now < s.givenAt+2*60/max(s.bpm, 1)
 	s.answering = given || s.totals.onsets >= FewestOnsets && (logit > 0 || s.answering && logit > -hysteresis)
+	clarity := s.filter.Clarity()
+	s.clear = s.answering && (clarity > 0 || s.clear && clarity > -hysteresis)
 	if s.answering {
 		s.totals.answered++
-	} else if reason := reasonToAbstain(s.totals.onsets); reason != s.reason {
+	} else if reason := reasonToAbstain(s.totals.onsets, s.solo); reason != s.reason {
 		s.reason, s.bpm, s.metre = reason, 0, music.Metre{}
 		s.sink.Abstain(now, reason)
 	}

@@ -121,15 +121,19 @@ type Summary struct {
 const (
 	tooLittle = "too little music to find a beat in"
 	noPulse   = "no steady beat: this sounds like free time"
+	vagueSolo = "no clear beat in this one voice or instrument"
 )
 
 // FewestOnsets is the least that a beat is looked for in.
 const FewestOnsets = 4
 
 // reasonToAbstain words an abstention after so many onsets.
-func reasonToAbstain(onsets int) string {
-	if onsets < 16 {
+func reasonToAbstain(onsets int, solo bool) string {
+	switch {
+	case onsets < 16:
 		return tooLittle
+	case solo:
+		return vagueSolo
 	}
 	return noPulse
 }

@@ -19,6 +19,7 @@ type passage struct {
 	grid      *music.Grid
 	given     []decode.Beat // from outside
 	everyBeat bool          // the beats are wanted, and not only a sample of them
+	solo      bool          // it is the sound of one voice or instrument
 
 	network    *network.Network
 	parameters *decode.Parameters
@@ -30,6 +31,7 @@ type analysis struct {
 	sample []decode.Beat // those that the tempo is summed up from
 	metres Metres
 	remark string
+	clear  bool // see decode.Summary.Clarity
 }
 
 // analyse takes the beats from outside if there are any, else from the grid if the notes follow it, else from the
@@ -82,7 +84,7 @@ func (p *passage) infer() (a analysis) {
 		var part decode.Summary
 		activations = p.network.Run(onsets)
 		beats := mode.Track(activations, &part)
-		if len(beats) > 1 && mode.PulseModel.Logit(part.PulseFeatures()) > 0 {
+		if len(beats) > 1 && mode.PulseLogit(&part, p.solo) > 0 {
 			a.sample = append(a.sample, beats...)
 			summary.Merge(&part)
 		}
@@ -90,7 +92,7 @@ func (p *passage) infer() (a analysis) {
 	if len(a.sample) == 0 {
 		return a
 	}
-	a.metres = inferredMetres(mode, &summary)
+	a.metres, a.clear = inferredMetres(mode, &summary), summary.Clarity() > 0
 	if !p.everyBeat {
 		return a
 	}

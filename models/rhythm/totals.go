@@ -28,9 +28,9 @@ func (t *totals) addBeats(beats []decode.Beat, metres Metres) {
 }
 
 // summary gives the mean of the metres, and the mean tempo of the beats that are near the median.
-func (t *totals) summary(answering bool) Summary {
+func (t *totals) summary(answering, solo bool) Summary {
 	if t.beats == 0 || !answering && 2*t.answered < t.onsets {
-		return Summary{Abstain: reasonToAbstain(t.onsets)}
+		return Summary{Abstain: reasonToAbstain(t.onsets, solo)}
 	}
 	median := 0
 	for below := t.tempos[0].beats; below < t.beats/2; below += t.tempos[median].beats {

@@ -61,6 +61,19 @@ func TestRecordings(t *testing.T) {
 	}
 }
 
+func TestDrumsAlone(t *testing.T) {
+	b := band{14, 4, 0.8, 104, 0.005}
+	drums := slices.DeleteFunc(b.notes(), func(n music.Note) bool { return !n.Drum })
+	samples := synthesise(drums, b.start+float64(b.bars*b.beats)*60/b.bpm)
+	for _, options := range []engine.Options{file, live} {
+		report := hear(t, samples, options)
+		tempo, count := summary(report, rhythm.TempoOutput), len(beats(report.Timeline))
+		if math.Abs(tempo.Value-b.bpm) > 1 || count < b.bars*b.beats/2 {
+			t.Errorf("%+v: %d beats and %+v", options, count, tempo)
+		}
+	}
+}
+
 func TestLiveBeatsOfAudioIgnoreTheFuture(t *testing.T) {
 	const cut = 12.3
 	samples := band{8, 4, 0.8, 104, 0.005}.sound()
@@ -98,9 +111,6 @@ func TestItAbstainsOnSound(t *testing.T) {
 	} {
 		samples := synthesise(notes, seconds)
 		for _, options := range []engine.Options{file, live} {
-			if name == "free time" && options.AsLive { // a limit that the card states
-				continue
-			}
 			report := hear(t, samples, options)
 			if summary(report, rhythm.TempoOutput).Abstain == "" || len(beats(report.Timeline)) > 3 {
 				t.Errorf("%s, %+v: %d beats and %v", name, options, len(beats(report.Timeline)), report.Summary)

@@ -16,6 +16,7 @@ import (
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/nn/kernel"
 	"github.com/tutti-midi/tutti/models/render"
 	"github.com/tutti-midi/tutti/models/rhythm"
 	"github.com/tutti-midi/tutti/models/rhythm/internal/inputs"
@@ -44,11 +45,11 @@ func (c AudioConfig) Train(
 		}
 	}
 	pieces = withoutHeldOutWorks(pieces)
-	train, err := c.sounds(ctx, m, pieces, recordings, dataset.Train, c.Passages)
+	train, err := c.sounds(ctx, m, pieces, recordings, dataset.Train, c.Passages, 0)
 	if err != nil {
 		return nil, err
 	}
-	valid, err := c.sounds(ctx, m, pieces, recordings, dataset.Valid, (c.Passages+9)/10)
+	valid, err := c.sounds(ctx, m, pieces, recordings, dataset.Valid, (c.Passages+9)/10, 0.4)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +60,9 @@ func (c AudioConfig) Train(
 	network.New(params, shape)
 	inherit(params, base)
 	if params, err = c.trainNetwork(ctx, m, params, shape, train, valid); err != nil {
+		return nil, err
+	}
+	if params, err = c.fineTune(ctx, m, params, shape, pieces, recordings, valid); err != nil {
 		return nil, err
 	}
 	// There is less sound than MIDI, so the network knows the split train too well to fit the decoder on.
@@ -73,12 +77,40 @@ func (c AudioConfig) Train(
 	})
 }
 
+// fineTune trains a network further, mostly on one player's accompaniments. It returns the mean of the weights before
+// and after, which forgets less of other music.
+func (c AudioConfig) fineTune(
+	ctx context.Context, m monitor.Monitor, params *nn.Params, shape network.Shape,
+	pieces []*Piece, recordings []*Recording, valid *sampler,
+) (*nn.Params, error) {
+	pieces = slices.DeleteFunc(slices.Clone(pieces), func(p *Piece) bool {
+		return !p.listed || p.performed() || p.Item.Split != dataset.Train
+	})
+	if len(pieces) == 0 {
+		return params, nil
+	}
+	c.Seed, c.Steps, c.Checkpoint = c.Seed+1, (c.Steps+4)/5, ""
+	train, err := c.sounds(ctx, m, pieces, recordings, dataset.Train, (c.Passages+3)/4, 0.75)
+	if err != nil {
+		return nil, err
+	}
+	tuned, err := c.trainNetwork(ctx, m, join(nn.NewParams(0), params), shape, train, valid)
+	if err != nil {
+		return nil, err
+	}
+	for i, p := range tuned.All() {
+		kernel.Blend(p.Value.Data, 0.5, 0.5, params.All()[i].Value.Data)
+	}
+	return halfPrecision(tuned)
+}
+
 // sounds returns a sampler of all the sound of a split.
 func (c AudioConfig) sounds(
-	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording, split string, passages int,
+	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording,
+	split string, passages int, alone float64,
 ) (*sampler, error) {
 	recordings = slices.DeleteFunc(slices.Clone(recordings), func(r *Recording) bool { return r.item.Split != split })
-	st := studio{fonts: c.SoundFonts, pieces: newSampler(pieces, split, (*Piece).renderShare)}
+	st := studio{fonts: c.SoundFonts, pieces: newSampler(pieces, split, (*Piece).renderShare), alone: alone}
 	for _, r := range recordings {
 		if len(r.beats) == 0 {
 			st.distractions = append(st.distractions, r.samples)

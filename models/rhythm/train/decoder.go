@@ -106,7 +106,7 @@ type fitter struct {
 	rng          *rand.Rand
 	monitor      monitor.Monitor
 	size         float64 // multiplies the numbers of passages
-	refusalCost  float64
+	recipe       recipe
 }
 
 func (f *fitter) count(passages float64) int { return int(math.Ceil(f.size * passages)) }
@@ -210,20 +210,24 @@ func (f *fitter) shortTrials(live bool) []*trial {
 }
 
 // fitSummaries fits the rule for abstaining, and the metre's probabilities. A passage should get an answer unless it
-// is in free time, or is so short that its beats come out wrong.
+// is in free time, or is so short that its beats come out wrong. Live sound must always wait until it is not short.
 func (f *fitter) fitSummaries(mode *decode.Mode, trials []*trial) (pulse, metre decode.Linear) {
 	const short = 12 // onsets
 	var pulses, metres []choice
 	for _, t := range trials {
 		beats, summary := t.decode(mode)
-		answer := !t.free && (len(t.onsets) >= short || t.live || t.score(beats).beats > 0.5)
-		pulses = append(pulses, yesOrNo(summary.PulseFeatures(), answer))
+		enough := len(t.onsets) >= short || t.live && t.sounds == nil || !t.live && t.score(beats).beats > 0.5
+		pulses = append(pulses, yesOrNo(summary.PulseFeatures(), !t.free && enough))
 		truth := slices.Index(decode.Metres[:], mainMetre(t.beats))
 		if truth >= 0 && t.knowsMetre && len(t.onsets) >= short {
 			metres = append(metres, choice{summary.MetreFeatures(), truth})
 		}
 	}
 	pulse = fitLogit(pulses)
-	pulse[0] += math.Log(f.refusalCost)
+	cost := f.recipe.refusalCost
+	if trials[0].live {
+		cost = f.recipe.liveRefusalCost
+	}
+	pulse[0] += math.Log(cost)
 	return pulse, fitLogit(metres)
 }

@@ -21,6 +21,7 @@ type studio struct {
 	fonts        render.SoundFonts
 	pieces       *sampler
 	distractions [][]float32 // voices and noises
+	alone        float64     // the chance that a passage with bars becomes one player's accompaniment
 }
 
 // renderShare is sourceShare for rendering. Most recordings are of bands.
@@ -36,15 +37,20 @@ func (p *Piece) renderShare() float64 {
 	return 0.2
 }
 
-// perform renders a random passage. Some are in free time, and some are held chords.
+// perform renders a random passage. Some are in free time, or become held chords, drums alone or an accompaniment.
 func (st *studio) perform(ctx context.Context, _ int, rng *rand.Rand) ([]*Piece, error) {
 	piece := st.pieces.piece(rng)
-	s := piece.draw(renderedOnsets, rng)
+	s, programs := piece.draw(renderedOnsets, rng), piece.programs
+	drums := slices.DeleteFunc(slices.Clone(s.notes), func(n music.Note) bool { return !n.Drum })
 	switch choice := rng.Float64(); {
 	case choice < 0.05:
 		s.unmeasure(rng)
 	case choice < 0.08:
 		s.hold(rng)
+	case st.alone > 0 && choice < 0.16 && len(drums) >= 48:
+		s.notes = drums
+	case choice > 1-st.alone && piece.listed && !piece.performed() && s.strum(rng):
+		programs = [16]uint8(slices.Repeat([]uint8{strumPrograms[rng.IntN(len(strumPrograms))]}, 16))
 	}
 	from := s.notes[0].Start - 0.3*rng.Float64()
 	notes, pedal := render.Excerpt(s.notes, s.pedal, from, from+renderedSeconds)
@@ -52,7 +58,7 @@ func (st *studio) perform(ctx context.Context, _ int, rng *rand.Rand) ([]*Piece,
 	for i := range notes {
 		notes[i].Track = 0 // humanise numbers them, and fluidsynth plays only so many tracks
 	}
-	notes, controls := arrange(notes, piece.programs, rng)
+	notes, controls := arrange(notes, programs, rng)
 	samples, err := st.fonts.Play(ctx, music.Events(notes, append(controls, pedal...)), rng)
 	if err != nil {
 		return nil, err

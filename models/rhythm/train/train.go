@@ -38,14 +38,14 @@ type recipe struct {
 	freeTime                   float64 // the share of the passages that are put in free time
 
 	// refusalCost is how much worse it is to abstain on music with a pulse than to answer for music without one.
-	refusalCost float64
+	refusalCost, liveRefusalCost float64
 }
 
 func recipeFor(shape network.Shape) recipe {
 	if shape.Audio {
-		return recipe{rate: 0.003, weightDecay: 0.1, dropout: 0.25, freeTime: 0.1, refusalCost: 1}
+		return recipe{rate: 0.003, weightDecay: 0.1, dropout: 0.25, freeTime: 0.1, refusalCost: 1, liveRefusalCost: 0.2}
 	}
-	return recipe{rate: 0.006, weightDecay: 0.03, freeTime: 0.06, refusalCost: 4}
+	return recipe{rate: 0.006, weightDecay: 0.03, freeTime: 0.06, refusalCost: 4, liveRefusalCost: 4}
 }
 
 var midiShape = network.Shape{Embedding: 64, Forward: 64, Mixer: 48, Backward: 64}
@@ -87,7 +87,7 @@ func (c Config) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, 
 	return &fitter{
 		net: network.New(p.Share(), shape), train: train, valid: valid, monitor: m,
 		rng: rand.New(rand.NewPCG(c.Seed, 2)), size: min(float64(c.Steps)/fullFitSteps, 1),
-		refusalCost: recipeFor(shape).refusalCost,
+		recipe: recipeFor(shape),
 	}
 }
 
@@ -130,6 +130,11 @@ func (c Config) trainNetwork(
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, err
 	}
+	return halfPrecision(params)
+}
+
+// halfPrecision returns weights as they will be stored.
+func halfPrecision(params *nn.Params) (*nn.Params, error) {
 	stored, err := nn.Encode(params, nn.Header{Kind: rhythm.Kind, Half: true})
 	if err != nil {
 		return nil, err

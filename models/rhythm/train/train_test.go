@@ -57,3 +57,26 @@ func TestLogisticRegressionFindsTheOdds(t *testing.T) {
 		t.Errorf("three to one gives the logit %v", got)
 	}
 }
+
+func TestStrummingKeepsTheChordAndTheBeats(t *testing.T) {
+	for seed := range uint64(20) {
+		s := &passage{}
+		for i := range 33 {
+			s.beats = append(s.beats, label{time: 0.5 * float64(i), position: i%4 + 1, beats: 4})
+		}
+		for _, pitch := range []music.Pitch{45, 60, 64} {
+			s.notes = append(s.notes, music.Note{End: 16, Pitch: pitch})
+		}
+		if !s.strum(rand.New(rand.NewPCG(seed, 1))) {
+			t.Fatalf("seed %d: no accompaniment", seed)
+		}
+		for _, n := range s.notes {
+			if !slices.Contains([]music.Pitch{9, 0, 4}, n.Pitch%12) || n.Pitch < 40 || n.End <= n.Start {
+				t.Errorf("seed %d: %+v is no note of A minor on a guitar", seed, n)
+			}
+		}
+		if first := s.notes[0].Start; math.Abs(first) > tolerance {
+			t.Errorf("seed %d: the first stroke is at %v s", seed, first)
+		}
+	}
+}

@@ -60,19 +60,31 @@ func (l *listener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
 	return nil
 }
 
-func newAudioListener(model *rhythm.Model, options sdk.Session) sdk.Listener {
-	var f formatter
+type audioListener struct {
+	session   *rhythm.AudioSession
+	formatter formatter
+}
+
+func newAudioListener(model *rhythm.Model, options sdk.Session) *audioListener {
+	l := &audioListener{}
 	var sink rhythm.Sink
 	if options.Timeline {
-		sink = &f
+		sink = &l.formatter
 	}
-	session := model.NewAudioSession(sink, options.Live)
-	return sdk.ListenerFunc(func(frame *sdk.Frame, answers *sdk.Answers) error {
-		f.answers = answers
-		session.Add(frame.Feature(features.Mel), frame.Feature(features.Semitones), frame.Time)
-		if frame.End {
-			f.summarise(session.End(frame.Time))
-		}
-		return nil
-	})
+	l.session = model.NewAudioSession(sink, options.Live)
+	return l
 }
+
+// Hear implements sdk.Listener.
+func (l *audioListener) Hear(frame *sdk.Frame, answers *sdk.Answers) error {
+	l.formatter.answers = answers
+	mel, semitones := frame.Feature(features.Mel), frame.Feature(features.Semitones)
+	l.session.Add(mel, semitones, frame.Feature(features.SoundKinds), frame.Time)
+	if frame.End {
+		l.formatter.summarise(l.session.End(frame.Time))
+	}
+	return nil
+}
+
+// HearsMusic implements sdk.MusicHearer, since the host takes most drumming for noise.
+func (l *audioListener) HearsMusic() bool { return l.session.ClearPulse() }

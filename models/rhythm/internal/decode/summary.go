@@ -105,6 +105,23 @@ func (m *Mode) Metre(s *Summary) (probabilities []float64, likeliest music.Metre
 	return probabilities, Metres[floats.MaxIdx(probabilities)]
 }
 
+// PulseLogit is above 0 if there is a pulse to answer with. The onsets of one voice or instrument are often vague, so
+// for a solo the network must also be sure enough of their ticks.
+func (m *Mode) PulseLogit(s *Summary, solo bool) float64 {
+	const leastCertainty, steepness = -1.25, 10
+	logit := m.PulseModel.Logit(s.PulseFeatures())
+	if solo {
+		return min(logit, steepness*(s.certainty-leastCertainty))
+	}
+	return logit
+}
+
+// Clarity is above 0 if the pulse is so long and so clear that the sound must be music, though it may have no pitch.
+func (s *Summary) Clarity() float64 {
+	const leastOnsets, leastPulse, leastCertainty = 32, 5, -0.6
+	return min(s.onsets-leastOnsets, s.pulse-leastPulse, 3*(s.certainty-leastCertainty))
+}
+
 // PulseFeatures are the inputs of the logistic regression that tells music with a pulse from free time, and from too
 // little music to find the pulse in.
 func (s *Summary) PulseFeatures() []float64 {
