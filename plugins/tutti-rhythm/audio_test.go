@@ -103,8 +103,8 @@ func TestItAbstainsOnSound(t *testing.T) {
 		chord = append(chord, music.Note{End: seconds, Pitch: pitch})
 	}
 	var ticks []music.Note
-	for i := range 2 * seconds {
-		ticks = append(ticks, music.Note{Start: float64(i) / 2, Pitch: 42, Drum: true})
+	for i := range seconds {
+		ticks = append(ticks, music.Note{Start: float64(i), Pitch: 42, Drum: true})
 	}
 	for name, notes := range map[string][]music.Note{
 		"silence": nil, "free time": free, "a held chord": chord, "a clock": ticks,

@@ -93,7 +93,7 @@ func (s *passage) strum(rng *rand.Rand) bool {
 			time := b.time + share*(s.beats[i+1].time-b.time) + jitter*rng.NormFloat64()
 			velocity := k.velocity + 7*rng.NormFloat64()
 			for course, pitch := range voicing {
-				if !k.muted && !(k.bass && course == 0) && !(k.chord && course > 0) {
+				if struck := k.muted || k.bass && course == 0 || k.chord && course > 0; !struck {
 					continue
 				}
 				delay := p.spread * (float64(course) - 2) * float64(1-step%2*2) // off-beats are upstrokes
