@@ -16,12 +16,12 @@ import (
 type trainVerb struct {
 	cli.TrainFlags
 	More  []string  `arg:"" optional:"" help:"Further data sets."`
-	Steps cli.Count `default:"14000" help:"Steps of training, of about 2,300 onsets each."`
+	Steps cli.Count `default:"14000" help:"Steps of learning, each on about 2,300 onsets."`
 
-	Audio bool      `group:"Audio" help:"Train a network for audio, on recordings and on MIDI that fluidsynth renders."`
-	From  string    `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
-	Clips cli.Count `group:"Audio" default:"1100" help:"How many passages of MIDI to render."`
-	Fonts []string  `group:"Audio" name:"soundfont" sep:"none" placeholder:"FILE" help:"Render with these sounds."`
+	Audio      bool      `group:"Audio" help:"Train a network for audio, on recordings and on MIDI that fluidsynth renders."`
+	From       string    `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
+	Renderings cli.Count `group:"Audio" default:"1100" help:"How many passages of MIDI to render."`
+	Fonts      []string  `group:"Audio" name:"soundfont" sep:"none" placeholder:"FILE" help:"Render with these sounds."`
 }
 
 func (*trainVerb) Help() string {
@@ -85,7 +85,7 @@ func (v *trainVerb) trainAudio(
 	if err != nil {
 		return nil, err
 	}
-	c := train.AudioConfig{Config: config, Base: base, SoundFonts: v.Fonts, Passages: int(v.Clips)}
+	c := train.AudioConfig{Config: config, Base: base, SoundFonts: v.Fonts, Passages: int(v.Renderings)}
 	if len(c.SoundFonts) == 0 {
 		c.SoundFonts = render.DebianSoundFonts
 	}

@@ -29,7 +29,7 @@ type trainVerb struct {
 	NoBars     bool `help:"Leave out the metre and the bars, even if they would help."`
 	SkipRare   bool `help:"Leave out labels that have too few pieces."`
 
-	Steps cli.Count `placeholder:"N" help:"Training steps. By default they grow with the music, from 150 to 12000."`
+	Steps cli.Count `placeholder:"N" help:"Steps of learning. By default they grow with the music, from 150 to 12000."`
 	Pop   string    `placeholder:"DIR" help:"Learn to reject the popular music of DIR/chord and DIR/emotion."`
 
 	Genres string `placeholder:"DIR" help:"With periods, also learn the genre, and name a period only where it fits."`
