@@ -66,7 +66,9 @@ func FuzzLyrics(f *testing.F) {
 	f.Add("@KMIDI|@Tx|\\One| two/", "Ca|f\xe9\r|\r\n|歌", false)
 	f.Add("a\r|b", "\xff\xfe|\x00|/", true)
 	f.Fuzz(func(t *testing.T, first, second string, bothLyrics bool) {
-		events := func(kind int, text string) string { return meta(kind, strings.Split(text[:min(len(text), 127)], "|")...) }
+		events := func(kind int, text string) string {
+			return meta(kind, strings.Split(text[:min(len(text), 127)], "|")...)
+		}
 		kind := 1
 		if bothLyrics {
 			kind = 5

@@ -278,7 +278,9 @@ func TestClassesOfEveryPitch(t *testing.T) {
 }
 
 func TestAnotherNameSharesTheFirstsSpelling(t *testing.T) {
-	for _, names := range [][2]string{{"Ebm7", "Gb6/Eb"}, {"E6", "C#m7/E"}, {"Bdim7", "Abdim7/B"}, {"Fdim7", "Bdim7/F"}} {
+	for _, names := range [][2]string{
+		{"Ebm7", "Gb6/Eb"}, {"E6", "C#m7/E"}, {"Bdim7", "Abdim7/B"}, {"Fdim7", "Bdim7/F"},
+	} {
 		if got := mustParse(t, names[1]).DisplayBeside(mustParse(t, names[0]), Key{}); got != names[1] {
 			t.Errorf("beside %s: %s, want %s", names[0], got, names[1])
 		}

@@ -93,7 +93,8 @@ func TestHalfASecondOfAChordIsNamed(t *testing.T) {
 	for root := range music.Pitch(12) {
 		for _, third := range []music.Pitch{3, 4} {
 			pitches := []music.Pitch{48 + root, 55 + root, 60 + root, 60 + root + third}
-			want, _ := music.NameClasses(music.Classes(root.Class(), (root+third).Class(), (root+7).Class()), root.Class())
+			triad := music.Classes(root.Class(), (root + third).Class(), (root + 7).Class())
+			want, _ := music.NameClasses(triad, root.Class())
 			if got := hear(t, pluck(0.1, 0, pitches)[:music.SampleRate/2]).at(0.3); got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}

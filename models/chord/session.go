@@ -52,8 +52,8 @@ type Span struct {
 	likely      likelyChords
 }
 
-// NewSession returns a session that takes the medium's features in [Config.Inputs]. A live one predicts at once. Any other
-// looks ahead, and so predicts late.
+// NewSession returns a session that takes the medium's features in [Config.Inputs]. A live one predicts at once.
+// Any other looks ahead, and so predicts late.
 func (m *Model) NewSession(medium features.Medium, live bool, sink Sink) Session {
 	b, keys := m.backends[medium], &keyTracker{sink: sink, classifier: &m.Config.Key, localSeconds: defaultLocalSeconds}
 	if medium == features.Audio {

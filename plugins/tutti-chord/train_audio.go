@@ -47,7 +47,7 @@ func (v *trainAudioVerb) Run(ctx context.Context) error {
 		if settings.From, err = startFrom(cmp.Or(v.From, "bundled")); err != nil {
 			return nil, err
 		}
-		weights, err := train.TrainAudio(ctx, m, data, settings)
+		weights, err := train.Audio(ctx, m, data, settings)
 		return weights, withLabelsHint(err)
 	}, v.inputs(v.From)...)
 }

@@ -73,7 +73,9 @@ func (f *pluginFlags) launchWith(
 	if err != nil {
 		return nil, false, err
 	}
-	selection := registry.Selection{Plugins: f.Plugins, Set: f.Set, Attach: f.Attach, Python: f.Python, Charts: f.charts}
+	selection := registry.Selection{
+		Plugins: f.Plugins, Set: f.Set, Attach: f.Attach, Python: f.Python, Charts: f.charts,
+	}
 	e, complete, err = selection.Launch(ctx, config)
 	if err == nil {
 		e.Settings = settings

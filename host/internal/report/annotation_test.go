@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/tutti-midi/tutti/host/internal/jsontext"
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/jsontext"
 	"github.com/tutti-midi/tutti/host/sdk"
 )
 
@@ -70,7 +70,8 @@ func TestAnIntervalOfJAMSNeverPassesItsEnd(t *testing.T) {
 func TestATempoHasTheConfidenceThatJAMSNeeds(t *testing.T) {
 	a, tempo := Annotations{duration: 5}, sdk.Output{ID: "tempo", Kind: sdk.Number}
 	timeline := []observation{{values: []float64{90}}}
-	list, namespace := a.observations(&annotation{output: output{&engine.Plugin{Name: "p"}, &tempo}, timeline: timeline})
+	of := output{&engine.Plugin{Name: "p"}, &tempo}
+	list, namespace := a.observations(&annotation{output: of, timeline: timeline})
 	if got := list[0].inJAMS(namespace); namespace != "tempo" || got != (jamsObservation{0, 5, 90.0, 1}) {
 		t.Errorf("got %s, %+v", namespace, got)
 	}

@@ -20,6 +20,7 @@ var (
 	leadPrograms   = []uint8{0, 11, 22, 26, 29, 30, 40, 56, 57, 65, 66, 68, 71, 73, 80, 81}
 	chordPrograms  = slices.Concat(
 		pianoPrograms, guitarPrograms, padPrograms, []uint8{6, 7, 11, 12, 28, 29, 30, 40, 46, 81, 105})
+	rolePrograms = map[features.Role][]uint8{features.BassRole: bassPrograms, features.MelodyRole: leadPrograms}
 )
 
 // The channels of the parts that an arrangement adds.
@@ -59,12 +60,12 @@ func (s *split) arrangeSong(rng *rand.Rand) *piece {
 	for i := range parts.Len() {
 		part := features.PartAt(parts, i)
 		roles[[2]int{int(part.Track), int(part.Channel)}] = part.Role
-		programs := map[features.Role][]uint8{features.BassRole: bassPrograms, features.MelodyRole: leadPrograms}[part.Role]
+		programs := rolePrograms[part.Role]
 		if programs == nil {
 			programs = chordPrograms
 		}
 		if rng.IntN(2) == 0 {
-			p.setProgram(program(uint8(part.Channel), programs, rng))
+			p.setProgram(program(part.Channel, programs, rng))
 		}
 		hasBass = hasBass || part.Role == features.BassRole
 	}
@@ -137,7 +138,7 @@ func (p *piece) addParts(hasBass bool, rng *rand.Rand) {
 	}
 }
 
-// arrangeGuitar has a guitar play a progression, alone or under a sung tune. Half of the players add notes of their own.
+// arrangeGuitar has a guitar play a progression, alone or under a sung tune. Half the players add notes of their own.
 func (s *split) arrangeGuitar(rng *rand.Rand) *piece {
 	for {
 		p, g := accompany(rng, randomBars(rng, s.progressions, longBars)).cut(0, clipSeconds), randomGuitarist(rng)

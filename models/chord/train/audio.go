@@ -23,16 +23,16 @@ var (
 	audioVocabulary = audioShape.Vocabulary()
 )
 
-// AudioSettings are the options of [TrainAudio].
+// AudioSettings are the options of [Audio].
 type AudioSettings struct {
 	Settings
 	SoundFonts render.SoundFonts
 	Renderings int // of train; valid gets an eighth as many
 }
 
-// TrainAudio fits the network for sound to renderings of the labelled MIDI files, and to the labelled recordings. It
+// Audio fits the network for sound to renderings of the labelled MIDI files, and to the labelled recordings. It
 // returns a weights file that has the rest from the model that the settings start from.
-func TrainAudio(ctx context.Context, m monitor.Monitor, data Data, s AudioSettings) ([]byte, error) {
+func Audio(ctx context.Context, m monitor.Monitor, data Data, s AudioSettings) ([]byte, error) {
 	const changedCopies = 3
 	train, err := readClips(ctx, m, data, dataset.Train, s.SoundFonts, s.Renderings, changedCopies, s.Seed)
 	if err != nil {
@@ -76,7 +76,9 @@ func trainAudioNetwork(ctx context.Context, m monitor.Monitor, train, valid *cli
 		Name: "audio", Monitor: m, Steps: s.Steps, Shards: shards, Seed: s.Seed, Checkpoint: s.Checkpoint,
 		Schedule: nn.Schedule{Peak: 0.005, WarmUp: 0.03, Fall: 0.7}, WeightDecay: 0.05, Clip: 1,
 		Optimiser: nn.AdamW{Beta2: 0.99},
-		NewShard:  func(p *nn.Params) nn.Shard { return newObjective(p, features.Audio, audioShape).shard(train.examples) },
+		NewShard: func(p *nn.Params) nn.Shard {
+			return newObjective(p, features.Audio, audioShape).shard(train.examples)
+		},
 		Validate: newObjective(params.Share(), features.Audio, audioShape).
 			validation(valid.examples, min(2*validExcerpts, s.Steps)),
 	}

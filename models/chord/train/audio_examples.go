@@ -34,7 +34,8 @@ func newClipSet(clips []*clip) *clipSet {
 	for _, c := range clips {
 		if c.spectra.Len() >= 2*inputs.RowsPerStep {
 			sums[c.kind] += max(c.seconds(), singleSeconds)
-			s.clips[c.kind], s.cumulative[c.kind] = append(s.clips[c.kind], c), append(s.cumulative[c.kind], sums[c.kind])
+			s.clips[c.kind] = append(s.clips[c.kind], c)
+			s.cumulative[c.kind] = append(s.cumulative[c.kind], sums[c.kind])
 		}
 	}
 	return s

@@ -73,8 +73,8 @@ func (e *Evaluation) AddStrums(ctx context.Context, split string) error {
 	return nil
 }
 
-// SingleChords scores lone chords of half a second to two on pianos and guitars, which the name of a split seeds. Each is a
-// clip of its own, and counts if the clip's summary has its root and third. It needs a Synth.
+// SingleChords scores lone chords of half a second to two on pianos and guitars, which the name of a split seeds.
+// Each is a clip of its own, and counts if the clip's summary has its root and third. It needs a Synth.
 func (e *Evaluation) SingleChords(ctx context.Context, split string) (*metrics.Table, error) {
 	const chordsEach = 100
 	table, rng := metrics.NewTable("single chords", "clips", "root and third %", "no chord %"), seededBy(split)

@@ -162,7 +162,8 @@ func (g guitarist) play(l Labels, channel uint8, rng *rand.Rand) (notes []music.
 					}
 				}
 				notes = append(notes, music.Note{
-					Start: start, End: max(end, start+0.05), Pitch: pitch, Velocity: uint8(50 + rng.IntN(55)), Channel: channel,
+					Start: start, End: max(end, start+0.05), Pitch: pitch, Channel: channel,
+					Velocity: uint8(50 + rng.IntN(55)),
 				})
 			}
 		}

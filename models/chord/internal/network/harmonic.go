@@ -80,7 +80,8 @@ func (h *harmonicLayer) learn(dy nn.Matrix) {
 	h.embed.backward(h.dFolded, dy)
 	h.dUnits.Reset(h.y.Rows, units)
 	for t := range h.folded.Rows / 12 {
-		kernel.AddBlock(h.dUnits.Data[t*stackPitches*units:], 12*units, h.dFolded.Data[12*t*units:], 0, octaves, 12*units)
+		to, from := h.dUnits.Data[t*stackPitches*units:], h.dFolded.Data[12*t*units:]
+		kernel.AddBlock(to, 12*units, from, 0, octaves, 12*units)
 	}
 	kernel.ReLUGrad(h.dUnits.Data, h.dUnits.Data, h.y.Data)
 	nn.MulAdd(h.w.Grad, h.stack, h.dUnits)
