@@ -67,6 +67,7 @@ func (r *Reader) startFFmpeg(input ffmpegInput) (_ decoder, rate int, err error)
 	)...)
 	f := &ffmpeg{log: ffmpegLog{address: input.address}}
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = input.stream, &f.log, time.Second
+	cmd.SysProcAttr = ownProcessGroup()
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

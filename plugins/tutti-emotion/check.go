@@ -27,7 +27,7 @@ func (v *checkVerb) Run(ctx context.Context) error {
 	if checker.Engine, err = v.Engine(ungated(), nil); err != nil {
 		return err
 	}
-	clips, err := data.Clips(recordings, int(v.Pairs))
+	clips, err := data.Clips(ctx, recordings, int(v.Pairs))
 	if len(clips) > 0 {
 		err = checkClips(ctx, checker, clips)
 	}

@@ -146,7 +146,7 @@ func TestAccuracy(t *testing.T) {
 	}
 
 	checker := train.Checker{Engine: engine.New(must(engine.InProcess(ungated(), nil)))}
-	clips := must(data.Clips(recordings, 1))
+	clips := must(data.Clips(t.Context(), recordings, 1))
 	if drift := must(checker.Drift(t.Context(), clips[0])); drift > 0.05 {
 		t.Errorf("it drifts by %.3f", drift)
 	}

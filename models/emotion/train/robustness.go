@@ -33,12 +33,15 @@ type Checker struct {
 const clipSteps = 19 // a clip of about 10 s has as many whole steps
 
 // Clips decodes the start of the n calmest recordings and then of the n most energetic, by their ratings.
-func (d *Data) Clips(recordings []*dataset.Item, n int) (clips [][]float32, err error) {
+func (d *Data) Clips(ctx context.Context, recordings []*dataset.Item, n int) (clips [][]float32, err error) {
 	arousal := func(i *dataset.Item) float64 { return d.ratings[i].target(network.Dynamic, 0).mood[emotion.Arousal] }
 	sorted := slices.Clone(recordings)
 	slices.SortStableFunc(sorted, func(a, b *dataset.Item) int { return cmp.Compare(arousal(a), arousal(b)) })
 	n = min(n, len(sorted)/2)
 	for _, item := range slices.Concat(sorted[:n], sorted[len(sorted)-n:]) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		samples, err := item.Samples()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", item.Path, err)
@@ -141,7 +144,7 @@ func encode(ctx context.Context, clip []float32, encodings []Encoding, dir strin
 	cmd := exec.CommandContext(ctx, "ffmpeg", args...)
 	cmd.Dir, cmd.Stdin = dir, &wav
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("encoding with ffmpeg: %w %.200s", err, output)
+		return cmp.Or(ctx.Err(), fmt.Errorf("encoding with ffmpeg: %w %.200s", err, output))
 	}
 	return nil
 }
