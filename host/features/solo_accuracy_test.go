@@ -167,6 +167,23 @@ func TestSoloNoteAccuracy(t *testing.T) {
 	}
 }
 
+func TestDuetAccuracy(t *testing.T) {
+	if *fitFlag {
+		fitDuets(t)
+	}
+	split, _ := measured()
+	var kinds [NoiseSound + 1]int
+	for c := range duets(t, split, generatedClips()) {
+		var summary SoundSummary
+		summary.Add(extractAudio(t, c.samples, SoundKinds))
+		kinds[summary.Kind()]++
+	}
+	t.Logf("unclear, solo, polyphonic, speech, noise %v", kinds)
+	if *splitFlag == "" && kinds[SoloSound] > 1 {
+		t.Error("want at most one solo")
+	}
+}
+
 // soundTasks gives for each source the least share of its clips that must be rightly taken or refused as a solo.
 func soundTasks(t *testing.T, split string, limit, count int) []soloTask {
 	recorded := func(source string, kind SoundKind) iter.Seq[clip] {

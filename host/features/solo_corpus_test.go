@@ -250,6 +250,27 @@ func strummed(t testing.TB, split string, count int) iter.Seq[clip] {
 	})
 }
 
+// duets yields tunes over a slower line of consonant notes, a few of which are doubled to make a chord.
+func duets(t testing.TB, split string, count int) iter.Seq[clip] {
+	tune, below := tunes(t, split), []music.Pitch{3, 4, 7, 8, 9, 12, 12, 15, 16, 16, 17, 19, 20, 21, 24}
+	return generated("duets", split, count, func(random *rand.Rand) clip {
+		line := tune(random, 62+random.IntN(16))
+		notes, hold, level := slices.Clone(line), logUniform(random, 0.3, 1.5), uniform(random, 0.75, 1)
+		for i := 0; i < len(line); {
+			n := line[i]
+			for ; i < len(line) && line[i].Start < n.Start+hold; i++ {
+				n.End = line[i].End
+			}
+			for range 1 + int(flag(random.IntN(5) == 0)) {
+				pitch, velocity := n.Pitch-pick(random, below), uint8(level*float64(n.Velocity))
+				notes = append(notes, music.Note{Start: n.Start, End: n.End, Pitch: pitch, Velocity: velocity})
+			}
+		}
+		program := music.Event{Kind: music.Program, Number: pick(random, []uint8{0, 0, 0, 1, 4, 6, 19, 21, 24, 41, 71})}
+		return clip{kind: PolyphonicSound, samples: render(t, split, notes, []music.Event{program})}
+	})
+}
+
 // spoken yields random words in the voices of flite.
 func spoken(t testing.TB, split string, count int) iter.Seq[clip] {
 	words := strings.Fields(`the a and of to in you we I it is was will not can know well, so, yes. no. really? hello

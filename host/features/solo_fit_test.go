@@ -171,21 +171,31 @@ func soundInputs(c clip) (inputs [][]float32) {
 	return inputs
 }
 
-// soundTrainingSet gives each source a number of augmented excerpts, and a share of the loss.
-func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
-	random := newRandom()
-	recorded := func(source string, kind SoundKind) iter.Seq[clip] {
-		return recordings(t, "recordings", source, "train", kind, everyClip)
-	}
-	voices := slices.Collect(recorded("voice", SoloSound))
-	accompanied := func(yield func(clip) bool) {
-		for c := range strummed(t, "train", 50) {
-			c = c.with(pick(random, voices).excerpt(c.seconds(), random).samples, uniform(random, -3, 8))
-			if !yield(c) {
-				return
+// A soundSource gives a number of augmented excerpts of each clip, and has a share of the loss.
+type soundSource struct {
+	clips         iter.Seq[clip]
+	copies, share int
+	transposition float64
+}
+
+func (source soundSource) rows(random *rand.Rand) (rows [][]float32, kind SoundKind) {
+	for c := range source.clips {
+		for range source.copies {
+			changed := c.excerpt(8, random).faster(source.transposition * uniform(random, -1, 1))
+			if random.IntN(5) == 0 {
+				changed = changed.resonant(random)
 			}
+			if random.IntN(5) > 0 {
+				changed = changed.inRoom(random)
+			}
+			rows = append(rows, soundInputs(changed)...)
 		}
+		kind = c.kind
 	}
+	return rows, kind
+}
+
+func soloSources(t *testing.T, voices []clip, random *rand.Rand) []soundSource {
 	guitars := func(yield func(clip) bool) { // whose other strings sound in sympathy, and whose frets scrape
 		for c := range played(t, "train", 240, 1) {
 			if c.program < 24 || c.program > 27 {
@@ -205,20 +215,48 @@ func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
 			}
 		}
 	}
-	noises := slices.Collect(recorded("noise", NoiseSound))
-	mixedNoises := generated("mixed noise", "train", 300, func(random *rand.Rand) clip {
-		return pick(random, noises).with(pick(random, noises).samples, uniform(random, -10, 0))
-	})
-	const soloSources = 15 // the rest only help to tell music from noise
-	for i, source := range []struct {
-		clips         iter.Seq[clip]
-		copies, share int
-		transposition float64
-	}{
+	return []soundSource{
 		{slices.Values(voices), 50, 22, 10},
 		{sung(t, "train", 160), 1, 10, 0},
 		{played(t, "train", 240, 1), 1, 15, 0.5},
 		{guitars, 1, 7, 3},
+	}
+}
+
+func fitDuets(t *testing.T) {
+	random := newRandom()
+	voices := slices.Collect(recordings(t, "recordings", "voice", "train", SoloSound, everyClip))
+	var examples []example
+	for _, source := range append(soloSources(t, voices, random), soundSource{duets(t, "train", 120), 2, 10, 1}) {
+		rows, kind := source.rows(random)
+		for range 1000 * source.share {
+			examples = append(examples, binaryExample(pick(random, rows), kind != SoloSound, 1))
+		}
+	}
+	shippedSoloModel().Sound.Duet = train(examples, 24, 8000, 0.1, 0.3, random)
+	saveSoloModel()
+}
+
+func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
+	random := newRandom()
+	recorded := func(source string, kind SoundKind) iter.Seq[clip] {
+		return recordings(t, "recordings", source, "train", kind, everyClip)
+	}
+	voices := slices.Collect(recorded("voice", SoloSound))
+	accompanied := func(yield func(clip) bool) {
+		for c := range strummed(t, "train", 50) {
+			c = c.with(pick(random, voices).excerpt(c.seconds(), random).samples, uniform(random, -3, 8))
+			if !yield(c) {
+				return
+			}
+		}
+	}
+	noises := slices.Collect(recorded("noise", NoiseSound))
+	mixedNoises := generated("mixed noise", "train", 300, func(random *rand.Rand) clip {
+		return pick(random, noises).with(pick(random, noises).samples, uniform(random, -10, 0))
+	})
+	const forSolos = 15 // the rest only help to tell music from noise
+	for i, source := range append(soloSources(t, voices, random), []soundSource{
 		{recorded("band", PolyphonicSound), 4, 2, 3},
 		{recorded("song", PolyphonicSound), 8, 6, 3},
 		{recordings(t, "emotion/audio", "deam", "train", PolyphonicSound, 150), 1, 6, 1},
@@ -233,22 +271,8 @@ func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
 		{recordings(t, "emotion/audio", "deam", "train", PolyphonicSound, 700), 2, 30, 1},
 		{slices.Values(noises), 5, 6, 8},
 		{mixedNoises, 1, 4, 5},
-	} {
-		var rows [][]float32
-		var kind SoundKind
-		for c := range source.clips {
-			for range source.copies {
-				changed := c.excerpt(8, random).faster(source.transposition * uniform(random, -1, 1))
-				if random.IntN(5) == 0 {
-					changed = changed.resonant(random)
-				}
-				if random.IntN(5) > 0 {
-					changed = changed.inRoom(random)
-				}
-				rows = append(rows, soundInputs(changed)...)
-			}
-			kind = c.kind
-		}
+	}...) {
+		rows, kind := source.rows(random)
 		for range 1000 * source.share {
 			x := [][]float32{pick(random, rows)}
 			labelled := func(want SoundKind) example { return example{x, []bool{kind == want, kind != want}, 1} }
@@ -256,7 +280,7 @@ func soundTrainingSet(t *testing.T) (solo, music, speech []example) {
 				music = append(music, labelled(PolyphonicSound))
 			}
 			x = [][]float32{pitchInputs(x[0])}
-			if i < soloSources {
+			if i < forSolos {
 				solo = append(solo, labelled(SoloSound))
 			}
 			if kind == SpeechSound || kind == NoiseSound {
@@ -323,7 +347,7 @@ func fitSoundRules(t *testing.T, model *soundModel, clips []judgedClip) {
 	accepted := func(test changeTest, rows *Series) float64 {
 		count := 0
 		for _, row := range rows.Rows() {
-			test.add(float64(row[1]), model.Begin, model.End)
+			test.add(float64(soloLogit(row)), model.Begin, model.End)
 			count += int(flag(test.holds))
 		}
 		return ratio(count, rows.Len())

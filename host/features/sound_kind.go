@@ -14,8 +14,9 @@ var soundKindFeature = Feature{
 	Medium: Audio,
 	Doc: "What the last few seconds of sound are, after each quarter of a second that is not silent. Kinds: 0 not " +
 		"yet clear, 1 one voice or instrument, 2 several notes at once, 3 speech, 4 noise. Then the log odds of a " +
-		"solo, of music if it is no solo, and of speech if it is no music, and the row's weight in a summary.",
-	Columns: []string{"kind", "solo", "music", "speech", "weight"},
+		"solo, of music if it is no solo, and of speech if it is no music, the row's weight in a summary, and " +
+		"the log odds that a seeming solo has a second line.",
+	Columns: []string{"kind", "solo", "music", "speech", "weight", "duet"},
 	needs:   []*Feature{&f0Feature, &semitonesFeature, &soloNotesFeature},
 	stream: func(Settings) extractor {
 		return &soundKindExtractor{model: &shippedSoloModel().Sound, reader: newSoundReader(3 * F0Rate)}
@@ -37,11 +38,11 @@ const (
 // SoundKindAt decodes the kind in row i of [SoundKinds].
 func SoundKindAt(s *Series, i int) SoundKind { return SoundKind(s.Row(i)[0]) }
 
-// soundModel is three binary classifiers, with the thresholds for a solo and for music of any kind.
+// soundModel is four binary classifiers, with the thresholds for a solo and for music of any kind.
 type soundModel struct {
-	Solo, Music, Speech perceptron
-	Begin, End, Whole   soundRule
-	AnyMusic            musicRules
+	Solo, Duet, Music, Speech perceptron
+	Begin, End, Whole         soundRule
+	AnyMusic                  musicRules
 }
 
 // A soundRule is met by rows whose logits differ from a bias by so much evidence in all.
@@ -58,6 +59,9 @@ func otherKind(music, speech float64) SoundKind {
 	return NoiseSound
 }
 
+// soloLogit returns the log odds of one line alone. Two consonant lines have a common period, so they can seem a solo.
+func soloLogit(row []float32) float32 { return min(row[1], -row[5]) }
+
 // A SoundSummary judges a whole piece by the weighted mean of its rows of [SoundKinds].
 type SoundSummary struct{ solo, music, speech, weight, rows float64 }
 
@@ -65,7 +69,7 @@ type SoundSummary struct{ solo, music, speech, weight, rows float64 }
 func (s *SoundSummary) Add(rows *Series) {
 	for _, row := range rows.Rows() {
 		weight := float64(row[4])
-		s.solo += weight * float64(clamp(row[1], logitLimit))
+		s.solo += weight * float64(clamp(soloLogit(row), logitLimit))
 		s.music += weight * float64(clamp(row[2], logitLimit))
 		s.speech += weight * float64(clamp(row[3], logitLimit))
 		s.weight, s.rows = s.weight+weight, s.rows+1
@@ -151,15 +155,15 @@ type soundKindExtractor struct {
 func (e *soundKindExtractor) extract(_ *Block, needs []*Series, out *Series) {
 	e.reader.read(needs, func(time float64, x []float32, weight float32) {
 		solo, speech := e.model.Solo.logit(pitchInputs(x)), e.model.Speech.logit(pitchInputs(x))
-		music := e.model.Music.logit(x)
+		music, duet := e.model.Music.logit(x), e.model.Duet.logit(x)
 		kind := otherKind(float64(music), float64(speech))
-		e.test.add(float64(solo), e.model.Begin, e.model.End)
+		e.test.add(float64(min(solo, -duet)), e.model.Begin, e.model.End)
 		if e.test.holds {
 			kind = SoloSound
 		} else if e.test.evidence > 0 {
 			kind = UnclearSound
 		}
-		out.add(time, float32(kind), solo, music, speech, weight)
+		out.add(time, float32(kind), solo, music, speech, weight, duet)
 	})
 }
 

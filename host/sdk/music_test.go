@@ -41,11 +41,11 @@ func hearKinds(t *testing.T, seconds string, live bool) string {
 	listener := model.Start(Session{Medium: features.Audio, Live: live, Timeline: true})
 	said := map[string][]string{}
 	for i, kind := range seconds {
-		rows := &features.Series{ID: features.SoundKinds, Width: 5}
+		rows := &features.Series{ID: features.SoundKinds, Width: 6}
 		logits := map[rune][2]float32{'m': {9, 0}, 's': {-9, 9}, 'n': {-9, -9}, 'd': {-9, -9}}[kind]
 		for quarter := 1.0; quarter <= 4; quarter++ {
 			rows.Times = append(rows.Times, float64(i)+quarter/4)
-			rows.Values = append(rows.Values, 0, -9, logits[0], logits[1], 1)
+			rows.Values = append(rows.Values, 0, -9, logits[0], logits[1], 1, 0)
 		}
 		var answers Answers
 		frame := Frame{Time: float64(i + 1), End: i+1 == len(seconds), Features: []*features.Series{rows}}
