@@ -18,7 +18,7 @@ type trainVerb struct {
 	More  []string  `arg:"" optional:"" help:"Further data sets."`
 	Steps cli.Count `default:"14000" help:"Steps of learning, each on about 2,300 onsets."`
 
-	Audio      bool      `group:"Audio" help:"Train a network for audio, on recordings and on MIDI that fluidsynth renders."`
+	Audio      bool      `group:"Audio" help:"Train a network for audio, on recordings and on rendered MIDI."`
 	From       string    `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
 	Renderings cli.Count `group:"Audio" default:"1100" help:"How many passages of MIDI to render."`
 	Fonts      []string  `group:"Audio" name:"soundfont" sep:"none" placeholder:"FILE" help:"Render with these sounds."`

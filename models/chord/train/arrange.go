@@ -155,8 +155,8 @@ func (s *split) arrangeGuitar(rng *rand.Rand) *piece {
 	}
 }
 
-// arrangeStrums strums exactly the labelled chords on a ukulele or a guitar, mostly triads, in a key or in any order. So
-// a seventh is learnt from its sound, and not from the style.
+// arrangeStrums strums exactly the labelled chords on a ukulele or a guitar, mostly triads, in a key or in any order.
+// So a seventh is learnt from its sound, and not from the style.
 func arrangeStrums(rng *rand.Rand) *piece {
 	p := &piece{controls: []music.Event{program(0, append([]uint8{24, 24, 46, 105}, guitarPrograms...), rng)}}
 	pattern, eighth := pick(rng, strumPatterns...), augment.LogUniform(rng, 0.16, 0.4)

@@ -69,7 +69,9 @@ func readClips(
 	return newClipSet(slices.Concat(recorded, rendered, steadyNoises(renderings/20, seed))), err
 }
 
-func trainAudioNetwork(ctx context.Context, m monitor.Monitor, train, valid *clipSet, s Settings) (*chord.Model, error) {
+func trainAudioNetwork(
+	ctx context.Context, m monitor.Monitor, train, valid *clipSet, s Settings,
+) (*chord.Model, error) {
 	params := nn.NewParams(s.Seed)
 	newObjective(params, features.Audio, audioShape).network.Initialise()
 	trainer := nn.Trainer{

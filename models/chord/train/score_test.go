@@ -33,7 +33,8 @@ func TestScore(t *testing.T) {
 		"root": {s.Root.Mean(), 5.0 / 8}, "major-minor": {s.MajorMinor.Mean(), 3.0 / 6},
 		"quality": {s.Quality.Mean(), 1.0 / 8}, "names": {s.Changes.Mean(), 4.0 / 4},
 		"local key": {s.LocalKey.Mean(), 5.0 / 9}, "main key": {s.MainKey.Mean(), 1},
-		"bass": {s.Bass.Mean(), 4.0 / 8}, "false chords": {s.FalseChords.Mean(), 1}, "false pieces": {s.FalsePieces.Sum, 1},
+		"bass": {s.Bass.Mean(), 4.0 / 8}, "false chords": {s.FalseChords.Mean(), 1},
+		"false pieces": {s.FalsePieces.Sum, 1},
 	} {
 		if !(math.Abs(test[0]-test[1]) < 1e-9) {
 			t.Errorf("%s is %v, want %v", name, test[0], test[1])

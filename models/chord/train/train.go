@@ -163,8 +163,10 @@ func trainNetwork(
 		Name: "chord", Monitor: m, Steps: s.Steps, Shards: shards, Seed: s.Seed, Checkpoint: s.Checkpoint,
 		Schedule: nn.Schedule{Peak: peakRate, WarmUp: 0.03, Fall: 0.7}, WeightDecay: 0.02, Clip: 1,
 		Optimiser: nn.AdamW{Beta2: 0.99},
-		NewShard:  func(p *nn.Params) nn.Shard { return newObjective(p, features.MIDI, noteShape).shard(train.examples) },
-		Validate:  newObjective(params.Share(), features.MIDI, noteShape).validation(valid.examples, validExcerpts),
+		NewShard: func(p *nn.Params) nn.Shard {
+			return newObjective(p, features.MIDI, noteShape).shard(train.examples)
+		},
+		Validate: newObjective(params.Share(), features.MIDI, noteShape).validation(valid.examples, validExcerpts),
 	}
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, config, err

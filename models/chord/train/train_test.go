@@ -40,7 +40,8 @@ func TestGradientsForSound(t *testing.T) {
 	shape.Width, shape.HarmonicUnits, shape.Reverse = 8, 4, []bool{false}
 	o := newObjective(params, features.Audio, shape)
 	labels := Labels{
-		chords: segments[music.Chord]{{0.1, 1, music.Chord{Quality: music.Minor}}}, rests: segments[bool]{{0, 0.1, true}},
+		chords: segments[music.Chord]{{0.1, 1, music.Chord{Quality: music.Minor}}},
+		rests:  segments[bool]{{0, 0.1, true}},
 	}
 	c := newClip(recordedClip, labels, render.Noise(music.SampleRate/3, rng))
 	c.triadsOnly = true
