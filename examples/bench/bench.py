@@ -177,14 +177,14 @@ def audio(b: Bench) -> None:
             for plugins in ["chord,emotion", ",".join(PLUGINS)]:
                 ours = tutti("classify", "--plugins", plugins, path)
                 row(f"{length} s of {kind.upper()}: {plugins}", ours, "librosa: load, mel, chroma", theirs)
-        song, short = b.recording(180, "wav"), b.recording(10, "wav")
+        song, short = b.recording(180, "wav"), b.recording(60, "wav")
         theirs = seconds(lambda: peers.librosa_beats(song))
         row("beats of 180 s", tutti("classify", "--timeline", "--plugins=rhythm", song), "librosa", theirs)
         row("chart of 180 s", tutti("chord", "sheet", song))
         row("features of 180 s", tutti("features", song))
         peers.librosa_pitch(short)  # it is compiled on its first call
         theirs = seconds(lambda: peers.librosa_pitch(short), 1)
-        row("pitch of 10 s", tutti("features", "--features=f0", short), "librosa's pYIN", theirs)
+        row("pitch of 60 s", tutti("features", "--features=f0", short), "librosa's pYIN", theirs)
         noise = np.random.default_rng(1).uniform(-1, 1, 60 * 22050).astype(np.float32)
         theirs = seconds(lambda: peers.librosa_mel(noise), 9) / 60
     row(

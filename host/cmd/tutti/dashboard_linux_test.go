@@ -220,12 +220,13 @@ func BenchmarkKeyToFrame(b *testing.B) {
 				}
 			}()
 			see := func(text string) {
+				deadline := time.After(10 * time.Second)
 				for seen := []byte(nil); !bytes.Contains(seen, []byte(text)); {
 					select {
 					case frame := <-frames:
 						seen = append(seen, frame...)
-					case <-time.After(10 * time.Second):
-						b.Fatalf("no %q in %q", text, seen)
+					case <-deadline:
+						b.Fatalf("no %q in %.3000q", text, seen)
 					}
 				}
 			}
