@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/render"
 )
 
@@ -25,7 +24,7 @@ func needs(sets []set, data string) error {
 			missing = append(missing, fmt.Sprintf("the program %s is not on PATH", program))
 		}
 	}
-	for _, font := range append([]string{dataset.DebianSynth.SoundFont}, render.DebianSoundFonts...) {
+	for _, font := range append([]string{render.DebianSynth.SoundFont}, render.DebianSoundFonts...) {
 		if _, err := os.Stat(font); err != nil {
 			missing = append(missing, fmt.Sprintf("the SoundFont %s is missing", font))
 		}

@@ -1,44 +1,15 @@
-// Package render makes sound for training: it plays MIDI through several SoundFonts, and varies a recording as rooms,
-// microphones and codecs do. All sound is mono, at [music.SampleRate].
+// Package render makes audio for training and scoring: it plays MIDI through SoundFonts, and varies a recording as
+// rooms, microphones and codecs do. All audio is mono, at [music.SampleRate].
 package render
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/augment"
-	"github.com/tutti-midi/tutti/models/dataset"
 )
-
-// SoundFonts are the paths of General MIDI SoundFonts.
-type SoundFonts []string
-
-// DebianSoundFonts are those of the packages fluid-soundfont-gm, musescore-general-soundfont-lossless, csound-soundfont
-// and opl3-soundfont. That of [dataset.DebianSynth] is kept for scoring.
-var DebianSoundFonts = SoundFonts{
-	"/usr/share/sounds/sf2/FluidR3_GM.sf2",
-	"/usr/share/sounds/sf2/MuseScore_General_Full.sf2",
-	"/usr/share/sounds/sf2/sf_GMbank.sf2",
-	"/usr/share/sounds/sf2/OPL-3_FM_128M.sf2",
-}
-
-// Check reports what is missing for rendering. Call it before long work.
-func (s SoundFonts) Check() error {
-	for _, path := range s {
-		if err := (dataset.Synth{SoundFont: path}).Check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Play renders time-ordered events with a random one of the SoundFonts. The last is drawn least.
-func (s SoundFonts) Play(ctx context.Context, events []music.Event, rng *rand.Rand) ([]float32, error) {
-	return dataset.Synth{SoundFont: s[int(rng.Float64()*(float64(len(s))-0.7))]}.Render(ctx, events)
-}
 
 // Excerpt returns a copy of the notes that sound between two times, cut to them and moved to start at 0. Earlier
 // controls move to 0, so that programs and volumes hold.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/tutti-midi/tutti/models/chord/train"
-	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
 )
 
@@ -26,7 +26,7 @@ func (*evalVerb) Help() string {
 }
 
 func (v *evalVerb) Run(ctx context.Context) error {
-	var synth *dataset.Synth
+	var synth *render.Synth
 	if v.Render {
 		synth = new(v.Synth())
 		if err := synth.Check(); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/tutti-midi/tutti/models/chord/train"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 func TestCommands(t *testing.T) {
@@ -29,7 +30,7 @@ func must[T any](value T, err error) T {
 }
 
 // evaluate scores the first few pieces of a source's valid split.
-func evaluate(t *testing.T, source string, count int, synth *dataset.Synth) (*train.Evaluation, []*dataset.Item) {
+func evaluate(t *testing.T, source string, count int, synth *render.Synth) (*train.Evaluation, []*dataset.Item) {
 	items := must(must(dataset.Open(testenv.Data(t, "chord"))).Split(dataset.Valid))
 	items = dataset.Filter(items, func(item *dataset.Item) bool { return item.Get("source") == source })
 	items = items[:min(len(items), count)]
@@ -60,10 +61,10 @@ func TestAccuracy(t *testing.T) {
 }
 
 func TestAccuracyOnSound(t *testing.T) {
-	if dataset.DebianSynth.Check() != nil {
+	if render.DebianSynth.Check() != nil {
 		testenv.Missing(t, "fluidsynth and timgm6mb-soundfont")
 	}
-	e, _ := evaluate(t, "pop909", 1, &dataset.DebianSynth)
+	e, _ := evaluate(t, "pop909", 1, &render.DebianSynth)
 	atLeast(t, e, "pop909", 0.88, 0.8)
 	if err := e.AddStrums(t.Context(), dataset.Valid); err != nil {
 		t.Fatal(err)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 // repeated strikes some chords in turn, for ten seconds.
@@ -95,7 +95,7 @@ func TestEvidenceOfAudioSpeaksForTheAnswer(t *testing.T) {
 		for block, err := range repeated(c.period, c.velocity, c.chords...).Blocks {
 			events = append(events, must(block, err).Events...)
 		}
-		sound := engine.Samples(must(dataset.DebianSynth.Render(t.Context(), events)))
+		sound := engine.Samples(must(render.DebianSynth.Render(t.Context(), events)))
 		report, found := must(newEngine(nil).Classify(t.Context(), sound, engine.Options{Timeline: true})), false
 		for _, p := range append(report.Timeline, report.Summary...) {
 			against := map[string]string{

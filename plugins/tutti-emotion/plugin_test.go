@@ -24,6 +24,7 @@ import (
 	"github.com/tutti-midi/tutti/models/emotion/train"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
 )
 
@@ -43,7 +44,7 @@ func minuet() []music.Event {
 }
 
 func needSynth(t *testing.T) {
-	if dataset.DebianSynth.Check() != nil {
+	if render.DebianSynth.Check() != nil {
 		testenv.Missing(t, "fluidsynth and timgm6mb-soundfont")
 	}
 }
@@ -57,7 +58,7 @@ func TestFrameSizeChangesNoAnswer(t *testing.T) {
 		events = append(events, again)
 	}
 	e := engine.New(must(engine.InProcess(ungated(), sdk.Options{"target": "sad"}))) // in a file, the gate looks ahead
-	sound := must(dataset.DebianSynth.Render(t.Context(), events))
+	sound := must(render.DebianSynth.Render(t.Context(), events))
 	for _, piece := range []engine.Piece{engine.MIDI(events, nil), engine.Samples(sound)} {
 		whole := must(e.Classify(t.Context(), piece, engine.Options{Timeline: true}))
 		var small engine.Report

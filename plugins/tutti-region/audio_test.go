@@ -9,12 +9,12 @@ import (
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/testenv"
-	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/melody"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 func TestAPlayedTuneGetsItsRegionAndChordsDoNot(t *testing.T) {
-	if err := dataset.DebianSynth.Check(); err != nil {
+	if err := render.DebianSynth.Check(); err != nil {
 		testenv.Missing(t, err.Error())
 	}
 	file := must(midifile.ReadFile(filepath.Join(testenv.Root(), "examples", "tunes", "greensleeves.mid")))
@@ -31,7 +31,7 @@ func TestAPlayedTuneGetsItsRegionAndChordsDoNot(t *testing.T) {
 	e := engine.New(must(engine.InProcess(plugin, nil)))
 	clarinet := []music.Event{{Kind: music.Program, Number: 71}}
 	for want, notes := range map[string][]music.Note{"Europe": tune, "chords or a mix": chords} {
-		sound := engine.Samples(must(dataset.DebianSynth.Render(t.Context(), music.Events(notes, clarinet))))
+		sound := engine.Samples(must(render.DebianSynth.Render(t.Context(), music.Events(notes, clarinet))))
 		for _, options := range []engine.Options{{Timeline: true}, {AsLive: true}} {
 			report := must(e.Classify(t.Context(), sound, options))
 			for _, p := range []engine.Prediction{report.Summary[0], report.Timeline[len(report.Timeline)-1]} {

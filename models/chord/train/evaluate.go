@@ -12,17 +12,18 @@ import (
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 // An Evaluation scores the chord plugin through an engine, on each piece as a file and as live play.
 type Evaluation struct {
 	Engine  *engine.Engine
-	Synth   *dataset.Synth // if set, MIDI files are rendered and scored as audio
+	Synth   *render.Synth // if set, MIDI files are rendered and scored as audio
 	Sources map[string]Result
 }
 
 // NewEvaluation returns an evaluation with no results yet. The synth may be nil.
-func NewEvaluation(e *engine.Engine, synth *dataset.Synth) *Evaluation {
+func NewEvaluation(e *engine.Engine, synth *render.Synth) *Evaluation {
 	return &Evaluation{e, synth, map[string]Result{}}
 }
 

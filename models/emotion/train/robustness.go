@@ -22,12 +22,13 @@ import (
 	"github.com/tutti-midi/tutti/models/emotion/internal/network"
 	"github.com/tutti-midi/tutti/models/metrics"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 // Checker measures what ratings of short clips cannot show. Its engine runs the plugin alone.
 type Checker struct {
 	Engine *engine.Engine
-	Synth  dataset.Synth
+	Synth  render.Synth
 }
 
 const clipSteps = 19 // a clip of about 10 s has as many whole steps

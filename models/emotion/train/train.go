@@ -15,15 +15,16 @@ import (
 	"github.com/tutti-midi/tutti/models/emotion/internal/network"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 // Config says how to train.
 type Config struct {
 	Seed       uint64
-	Checkpoint string        // of the ensemble for audio; the network for notes takes seconds
-	Epochs     int           // passes over the recordings
-	Render     bool          // also train the ensemble on the solo MIDI files,
-	Synth      dataset.Synth // rendered with this
+	Checkpoint string       // of the ensemble for audio; the network for notes takes seconds
+	Epochs     int          // passes over the recordings
+	Render     bool         // also train the ensemble on the solo MIDI files,
+	Synth      render.Synth // rendered with this
 
 	KeepNetworks bool // take the bundled networks, and fit only the regressor for whole recordings
 }

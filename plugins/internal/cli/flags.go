@@ -16,6 +16,7 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
+	"github.com/tutti-midi/tutti/models/render"
 )
 
 // Count is a flag for a number of steps, epochs or trials.
@@ -94,8 +95,8 @@ type SynthFlag struct {
 }
 
 // Synth returns the chosen synthesiser.
-func (f SynthFlag) Synth() dataset.Synth {
-	return dataset.Synth{SoundFont: cmp.Or(f.SoundFont, dataset.DebianSynth.SoundFont)}
+func (f SynthFlag) Synth() render.Synth {
+	return render.Synth{SoundFont: cmp.Or(f.SoundFont, render.DebianSynth.SoundFont)}
 }
 
 // EvalFlags are the arguments that every plugin's eval command embeds.

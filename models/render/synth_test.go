@@ -1,4 +1,4 @@
-package dataset
+package render
 
 import (
 	"slices"
@@ -24,7 +24,7 @@ func TestRenderPlaysTheNoteOnTime(t *testing.T) {
 	if pitch := features.SemitoneLowest + slices.Index(row, slices.Max(row)); pitch != 69 || onset < 1 || onset > 1.02 {
 		t.Errorf("heard pitch %d at %v s", pitch, onset)
 	}
-	if _, err := (Synth{SoundFont: "audio.go"}).Render(t.Context(), events); err == nil {
+	if _, err := (Synth{SoundFont: "synth.go"}).Render(t.Context(), events); err == nil {
 		t.Error("rendered with a file that is no SoundFont")
 	}
 }
