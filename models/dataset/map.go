@@ -3,12 +3,10 @@ package dataset
 import (
 	"context"
 	"errors"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/midifile"
+	"github.com/tutti-midi/tutti/models/internal/parallel"
 	"github.com/tutti-midi/tutti/models/monitor"
 )
 
@@ -16,26 +14,13 @@ import (
 // An item that fails is passed to the monitor and left out. It is an error if they all fail.
 func Map[T any](ctx context.Context, m monitor.Monitor, items []*Item, f func(*Item) (T, error)) ([]T, error) {
 	results, errs := make([]T, len(items)), make([]error, len(items))
-	var next atomic.Int64
-	var counting sync.Mutex
-	done := 0
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				results[i], errs[i] = f(items[i])
-				counting.Lock()
-				done++
-				m.Progress("files", done, len(items))
-				counting.Unlock()
-			}
-		})
+	err := parallel.Each(ctx, m, "files", len(items), func(i int) error {
+		results[i], errs[i] = f(items[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	workers.Wait()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-
 	kept := results[:0]
 	for i, err := range errs {
 		if err != nil {

@@ -30,8 +30,8 @@ func (v *reproduceVerb) Run(ctx context.Context) error {
 		return err
 	}
 	return cli.Monitored(func(m monitor.Monitor) error {
-		settings := paper.Settings{Starts: int(v.Starts), Epochs: int(v.Epochs), Seed: v.Seed}
-		report, err := paper.Reproduce(ctx, m, entries, settings)
+		options := paper.Options{Starts: int(v.Starts), Epochs: int(v.Epochs), Seed: v.Seed}
+		report, err := paper.Reproduce(ctx, m, entries, options)
 		if err != nil {
 			return fmt.Errorf("%s: %w", v.Dictionary, err)
 		}

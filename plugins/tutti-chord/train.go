@@ -42,7 +42,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		settings := train.Settings{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
+		settings := train.Options{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
 		if settings.From, err = startFrom(v.From); err != nil {
 			return nil, err
 		}

@@ -26,8 +26,8 @@ func (*trainAudioVerb) Help() string {
 }
 
 func (v *trainAudioVerb) Run(ctx context.Context) error {
-	settings := train.AudioSettings{
-		Settings:   train.Settings{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint},
+	settings := train.AudioOptions{
+		Options:    train.Options{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint},
 		SoundFonts: v.SoundFonts, Renderings: int(v.Renderings),
 	}
 	if len(v.SoundFonts) == 0 {

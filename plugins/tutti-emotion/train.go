@@ -34,7 +34,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		model, err := train.Train(ctx, m, data, train.Config{
+		model, err := train.Train(ctx, m, data, train.Options{
 			Seed: v.Seed, Checkpoint: v.Checkpoint, Epochs: int(v.Epochs), Render: v.Render, Synth: v.Synth(),
 			KeepNetworks: v.KeepNetworks,
 		})

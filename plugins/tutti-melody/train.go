@@ -52,7 +52,8 @@ func (v *trainVerb) train(ctx context.Context, m monitor.Monitor) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	weights, err := train.Config{Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}.Train(ctx, m, tunes)
+	options := train.Options{Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}
+	weights, err := train.Train(ctx, m, tunes, options)
 	if errors.Is(err, train.ErrNoTunes) {
 		err = fmt.Errorf("%s leaves %w", v.Data, err)
 	}

@@ -52,7 +52,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 				return nil, err
 			}
 			for _, item := range dataset.Filter(set.Items, train.Reads) {
-				if train.IsRecording(item) {
+				if item.IsAudio() {
 					sounds = append(sounds, item)
 				} else {
 					midi = append(midi, item)
@@ -66,16 +66,16 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		config := train.Config{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
+		config := train.Options{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
 		if v.Audio {
 			return v.trainAudio(ctx, m, config, pieces, sounds)
 		}
-		return config.Train(ctx, m, pieces)
+		return train.Train(ctx, m, pieces, config)
 	}, inputs...)
 }
 
 func (v *trainVerb) trainAudio(
-	ctx context.Context, m monitor.Monitor, config train.Config, pieces []*train.Piece, sounds []*dataset.Item,
+	ctx context.Context, m monitor.Monitor, config train.Options, pieces []*train.Piece, sounds []*dataset.Item,
 ) ([]byte, error) {
 	base, err := rhythm.Load(v.From)
 	if err != nil {
@@ -85,9 +85,9 @@ func (v *trainVerb) trainAudio(
 	if err != nil {
 		return nil, err
 	}
-	c := train.AudioConfig{Config: config, Base: base, SoundFonts: v.Fonts, Passages: int(v.Renderings)}
+	c := train.AudioOptions{Options: config, From: base, SoundFonts: v.Fonts, Renderings: int(v.Renderings)}
 	if len(c.SoundFonts) == 0 {
 		c.SoundFonts = render.DebianSoundFonts
 	}
-	return c.Train(ctx, m, pieces, recordings)
+	return train.Audio(ctx, m, pieces, recordings, c)
 }

@@ -1,18 +1,15 @@
 package paper
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
 	"github.com/tutti-midi/tutti/models/chord/ukulele/dictionary"
+	"github.com/tutti-midi/tutti/models/internal/parallel"
 	"github.com/tutti-midi/tutti/models/monitor"
 )
 
@@ -20,8 +17,8 @@ import (
 // Without them the set has 13 major shapes, as the essay's has.
 var setAside = []ukulele.Fingering{{0, 4, 3, 3}, {0, 3, 3, 1}, {1, 4, 0, 2}, {2, 0, 1, 3}, {4, 2, 3, 2}}
 
-// Settings size the experiment.
-type Settings struct {
+// Options size the experiment.
+type Options struct {
 	Starts int // random starts of each trial
 	Epochs int // after which a start has failed
 	Seed   uint64
@@ -44,7 +41,7 @@ type run struct {
 }
 
 // Reproduce runs every trial on a dictionary's diagrams, and returns the report.
-func Reproduce(ctx context.Context, m monitor.Monitor, entries []dictionary.Entry, settings Settings) (string, error) {
+func Reproduce(ctx context.Context, m monitor.Monitor, entries []dictionary.Entry, o Options) (string, error) {
 	trials := []*trial{
 		{name: "set A, perceptron", perChord: 3, without: setAside, rule: rule{rate: 0.1}},
 		{name: "set A, mu fixed at 0", perChord: 3, without: setAside, rule: rule{rate: 0.1, fixedMu: true}},
@@ -57,12 +54,12 @@ func Reproduce(ctx context.Context, m monitor.Monitor, entries []dictionary.Entr
 		if err := t.choosePatterns(entries); err != nil {
 			return "", err
 		}
-		if err := t.run(ctx, settings); err != nil {
+		if err := t.run(ctx, o); err != nil {
 			return "", err
 		}
 		m.Progress("trials", i+1, len(trials))
 	}
-	return report(trials, settings), nil
+	return report(trials, o), nil
 }
 
 // choosePatterns takes the first diagrams of each major and minor chord.
@@ -103,20 +100,16 @@ func patternOf(e dictionary.Entry) (p pattern, err error) {
 	return p, nil
 }
 
-func (t *trial) run(ctx context.Context, settings Settings) error {
-	runs := make([]run, settings.Starts)
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < len(runs) && ctx.Err() == nil; start++ {
-		workers.Go(func() error {
-			rng := rand.New(rand.NewPCG(settings.Seed, uint64(start)))
-			n := newNetwork(t.rule, rng)
-			epochs := n.train(t.patterns, settings.Epochs, rng)
-			runs[start] = run{epochs, n.units[t.rule.hidden]}
-			return ctx.Err()
-		})
-	}
-	if err := cmp.Or(workers.Wait(), ctx.Err()); err != nil {
+func (t *trial) run(ctx context.Context, o Options) error {
+	runs := make([]run, o.Starts)
+	err := parallel.Each(ctx, &monitor.Silent{}, "starts", len(runs), func(start int) error {
+		rng := rand.New(rand.NewPCG(o.Seed, uint64(start)))
+		n := newNetwork(t.rule, rng)
+		epochs := n.train(t.patterns, o.Epochs, rng)
+		runs[start] = run{epochs, n.units[t.rule.hidden]}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	t.runs = slices.DeleteFunc(runs, func(r run) bool { return r.epochs == 0 })

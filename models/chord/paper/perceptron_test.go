@@ -70,7 +70,7 @@ func TestOnlyHiddenUnitsSolveTheFirstRows(t *testing.T) {
 		if err := trial.choosePatterns(entries); err != nil {
 			t.Fatal(err)
 		}
-		if err := trial.run(t.Context(), Settings{Starts: 12, Epochs: 2000, Seed: 1}); err != nil {
+		if err := trial.run(t.Context(), Options{Starts: 12, Epochs: 2000, Seed: 1}); err != nil {
 			t.Fatal(err)
 		}
 		return len(trial.runs)

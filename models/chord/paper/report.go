@@ -27,18 +27,18 @@ const c1, e1, a3 = 1 * rows, 2 * rows, 3*rows + 2
 const closeGap = 0.1
 
 // report tabulates the trials, and then looks into the first.
-func report(trials []*trial, settings Settings) string {
+func report(trials []*trial, o Options) string {
 	table := metrics.NewTable("trial", "diagrams", "converged", "failed", "fewest epochs", "median", "most")
 	table.Add("the essay, perceptron", 72, 1, "-", "-", 397, "-")
 	for _, t := range trials {
-		row := []any{t.name, len(t.patterns), len(t.runs), settings.Starts - len(t.runs), "-", "-", "-"}
+		row := []any{t.name, len(t.patterns), len(t.runs), o.Starts - len(t.runs), "-", "-", "-"}
 		if n := len(t.runs); n > 0 {
 			row[4], row[5], row[6] = t.runs[0].epochs, t.runs[n/2].epochs, t.runs[n-1].epochs
 		}
 		table.Add(row...)
 	}
 	text := fmt.Sprintf("%s%s\nA start fails if it has not converged after %d epochs.\n",
-		introduction, table, settings.Epochs)
+		introduction, table, o.Epochs)
 	runs := trials[0].runs
 	if len(runs) == 0 {
 		return text + "No start converged on set A, so there are no weights to show: try more starts or epochs.\n"

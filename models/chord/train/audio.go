@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/chord"
@@ -23,26 +22,26 @@ var (
 	audioVocabulary = audioShape.Vocabulary()
 )
 
-// AudioSettings are the options of [Audio].
-type AudioSettings struct {
-	Settings
+// AudioOptions are the settings of [Audio].
+type AudioOptions struct {
+	Options
 	SoundFonts render.SoundFonts
 	Renderings int // of train; valid gets an eighth as many
 }
 
-// Audio fits the network for sound to renderings of the labelled MIDI files, and to the labelled recordings. It
-// returns a weights file that has the rest from the model that the settings start from.
-func Audio(ctx context.Context, m monitor.Monitor, data Data, s AudioSettings) ([]byte, error) {
+// Audio fits the network for audio to renderings of the labelled MIDI files, and to the labelled recordings. It
+// returns a weights file that has the rest from the model From, which must be set.
+func Audio(ctx context.Context, m monitor.Monitor, data Data, o AudioOptions) ([]byte, error) {
 	const changedCopies = 3
-	train, err := readClips(ctx, m, data, dataset.Train, s.SoundFonts, s.Renderings, changedCopies, s.Seed)
+	train, err := readClips(ctx, m, data, dataset.Train, o.SoundFonts, o.Renderings, changedCopies, o.Seed)
 	if err != nil {
 		return nil, err
 	}
-	valid, err := readClips(ctx, m, data, dataset.Valid, s.SoundFonts, s.Renderings/8+1, 0, s.Seed+1)
+	valid, err := readClips(ctx, m, data, dataset.Valid, o.SoundFonts, o.Renderings/8+1, 0, o.Seed+1)
 	if err != nil {
 		return nil, err
 	}
-	model, err := trainAudioNetwork(ctx, m, train, valid, s.Settings)
+	model, err := trainAudioNetwork(ctx, m, train, valid, o.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -70,27 +69,27 @@ func readClips(
 }
 
 func trainAudioNetwork(
-	ctx context.Context, m monitor.Monitor, train, valid *clipSet, s Settings,
+	ctx context.Context, m monitor.Monitor, train, valid *clipSet, o Options,
 ) (*chord.Model, error) {
-	params := nn.NewParams(s.Seed)
+	params := nn.NewParams(o.Seed)
 	newObjective(params, features.Audio, audioShape).network.Initialise()
 	trainer := nn.Trainer{
-		Name: "audio", Monitor: m, Steps: s.Steps, Shards: shards, Seed: s.Seed, Checkpoint: s.Checkpoint,
+		Name: "audio", Monitor: m, Steps: o.Steps, Shards: shards, Seed: o.Seed, Checkpoint: o.Checkpoint,
 		Schedule: nn.Schedule{Peak: 0.005, WarmUp: 0.03, Fall: 0.7}, WeightDecay: 0.05, Clip: 1,
 		Optimiser: nn.AdamW{Beta2: 0.99},
 		NewShard: func(p *nn.Params) nn.Shard {
 			return newObjective(p, features.Audio, audioShape).shard(train.examples)
 		},
 		Validate: newObjective(params.Share(), features.Audio, audioShape).
-			validation(valid.examples, min(2*validExcerpts, s.Steps)),
+			validation(valid.examples, min(2*validExcerpts, o.Steps)),
 	}
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, err
 	}
-	config := s.From.Config
+	config := o.From.Config
 	config.Notes = new(config.ShapeOf(features.MIDI))
 	config.Shape, config.Spectrum, config.AudioDecoder = audioShape, features.Semitones2, startAudioDecoder
-	carryOver(params, s.From, func(name string) bool { return !strings.HasPrefix(name, string(features.Audio)) })
+	carryOver(params, o.From.Params(), func(name string) bool { return !isForAudio(name) })
 	return chord.New(params, config), nil
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/tutti-midi/tutti/models/monitor"
 )
 
-// ChartTrials are labelled pieces that have been heard, by source.
+// ChartTrials are labelled pieces with their timelines, by source.
 type ChartTrials map[string][]chartTrial
 
 type chartTrial struct {
@@ -28,13 +28,13 @@ type chartTrial struct {
 	song     *chart.Song // nil if it has no chart
 }
 
-// ChartTrials hears the items that have labels, as for their charts.
+// ChartTrials classifies the items that have labels, as for their charts.
 func (e *Evaluation) ChartTrials(ctx context.Context, m monitor.Monitor, items []*dataset.Item) (ChartTrials, error) {
 	items, err := labelled(items)
 	if err != nil {
 		return nil, err
 	}
-	heard, err := dataset.Map(ctx, m, items, func(item *dataset.Item) (t chartTrial, err error) {
+	all, err := dataset.Map(ctx, m, items, func(item *dataset.Item) (t chartTrial, err error) {
 		t.source, t.rendered = cmp.Or(item.Get("source"), "all"), item.Get("kind") == "rendered"
 		if t.labels, err = ReadLabels(item); err != nil {
 			return t, err
@@ -52,7 +52,7 @@ func (e *Evaluation) ChartTrials(ctx context.Context, m monitor.Monitor, items [
 		return t, nil
 	})
 	trials := ChartTrials{}
-	for _, t := range heard {
+	for _, t := range all {
 		trials[t.source] = append(trials[t.source], t)
 	}
 	return trials, err

@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,6 +15,7 @@ import (
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/augment"
 	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/internal/parallel"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/render"
 )
@@ -57,20 +59,23 @@ var renderedKinds = slices.Concat(
 	slices.Repeat([]clipKind{songClip}, 9), slices.Repeat([]clipKind{guitarClip}, 4),
 	[]clipKind{strumClip, strumClip, exerciseClip, exerciseClip, singleClip, singleClip, noHarmonyClip})
 
-// renderClips renders so many pieces, of each kind in turn.
+// renderClips renders so many pieces, of each kind in turn. One that fails is passed to the monitor and left out.
 func (s *split) renderClips(
 	ctx context.Context, m monitor.Monitor, fonts render.SoundFonts, count int, seed uint64,
 ) ([]*clip, error) {
-	items, numbers := make([]*dataset.Item, count), map[*dataset.Item]int{}
-	for i := range items {
-		items[i] = &dataset.Item{Path: fmt.Sprint("rendering ", i)}
-		numbers[items[i]] = i
-	}
-	clips, err := dataset.Map(ctx, m, items, func(item *dataset.Item) ([]*clip, error) {
-		i := numbers[item]
-		return s.render(ctx, fonts, renderedKinds[7*i%len(renderedKinds)], rand.New(rand.NewPCG(seed, uint64(i))))
+	rendered := make([][]*clip, count)
+	err := parallel.Each(ctx, m, "renderings", count, func(i int) (err error) {
+		kind, rng := renderedKinds[7*i%len(renderedKinds)], rand.New(rand.NewPCG(seed, uint64(i)))
+		if rendered[i], err = s.render(ctx, fonts, kind, rng); err != nil && ctx.Err() == nil {
+			m.Skip(fmt.Sprint("rendering ", i), err)
+		}
+		return nil
 	})
-	return slices.Concat(clips...), err
+	clips := slices.Concat(rendered...)
+	if err == nil && len(clips) == 0 {
+		err = errors.New("nothing could be rendered")
+	}
+	return clips, err
 }
 
 func (s *split) render(ctx context.Context, fonts render.SoundFonts, kind clipKind, rng *rand.Rand) ([]*clip, error) {

@@ -112,16 +112,12 @@ func sameTriad(a, b music.Chord) bool {
 }
 
 func (e *Evaluation) read(ctx context.Context, item *dataset.Item) (engine.Piece, error) {
-	if !item.IsMIDI() {
-		samples, err := item.Samples()
-		return engine.Samples(samples), err
+	if e.Synth == nil || !item.IsMIDI() {
+		return item.Piece()
 	}
 	file, err := item.MIDI()
 	if err != nil {
 		return engine.Piece{}, err
-	}
-	if e.Synth == nil {
-		return engine.File(file), nil
 	}
 	samples, err := e.Synth.Render(ctx, file.Events())
 	return engine.Samples(samples), err

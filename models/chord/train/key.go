@@ -96,8 +96,8 @@ func (s *split) drawProgression(rng *rand.Rand) (p inputs.Progression, key int) 
 }
 
 // trainKeyFinder adds a key finder to the parameters.
-func trainKeyFinder(ctx context.Context, m monitor.Monitor, all *nn.Params, train, valid *split, s Settings) error {
-	params := nn.NewParams(s.Seed)
+func trainKeyFinder(ctx context.Context, m monitor.Monitor, all *nn.Params, train, valid *split, o Options) error {
+	params := nn.NewParams(o.Seed)
 	network.NewKeyFinder(params, finderWidth)
 	// lossOf returns the loss over so many examples, and adds to the gradients if learn is set.
 	lossOf := func(f *network.KeyFinder, data *split, count int, rng *rand.Rand, learn bool) (loss metrics.Mean) {
@@ -112,7 +112,7 @@ func trainKeyFinder(ctx context.Context, m monitor.Monitor, all *nn.Params, trai
 		return loss
 	}
 	trainer := nn.Trainer{
-		Name: "key", Monitor: m, Steps: min(finderSteps, s.Steps), Seed: s.Seed,
+		Name: "key", Monitor: m, Steps: min(finderSteps, o.Steps), Seed: o.Seed,
 		Schedule: nn.Schedule{Peak: 0.005, WarmUp: 0.03, Fall: 0.7}, WeightDecay: 0.3, Clip: 1,
 		NewShard: func(p *nn.Params) nn.Shard {
 			finder := network.NewKeyFinder(p, finderWidth)
@@ -130,9 +130,7 @@ func trainKeyFinder(ctx context.Context, m monitor.Monitor, all *nn.Params, trai
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return err
 	}
-	for _, p := range params.All() {
-		copy(all.Add(p.Name, p.Value.Rows, p.Value.Cols, nil).Value.Data, p.Value.Data)
-	}
+	carryOver(all, params, func(string) bool { return true })
 	return nil
 }
 

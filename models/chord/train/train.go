@@ -46,11 +46,11 @@ var ErrOtherShape = errors.New("the model to start from has another shape")
 type Data struct {
 	Sets         []*dataset.Set
 	Progressions []Progression // for the exercises and the key; there may be none
-	Triads       Triads        // for sound; likewise
+	Triads       Triads        // for audio; likewise
 }
 
-// Settings are the options of [Train].
-type Settings struct {
+// Options are the settings of [Train].
+type Options struct {
 	Steps      int
 	Seed       uint64
 	Checkpoint string
@@ -59,8 +59,8 @@ type Settings struct {
 }
 
 // Train fits the network for notes and the key's classifiers to the train splits, chooses and calibrates them on valid,
-// and returns a weights file. The network for sound is that of the model to fine-tune, or else the bundled one.
-func Train(ctx context.Context, m monitor.Monitor, data Data, settings Settings) ([]byte, error) {
+// and returns a weights file. The network for audio is that of the model to fine-tune, or else the bundled one.
+func Train(ctx context.Context, m monitor.Monitor, data Data, o Options) ([]byte, error) {
 	train, err := readSplit(ctx, m, data, dataset.Train)
 	if err != nil {
 		return nil, err
@@ -69,11 +69,11 @@ func Train(ctx context.Context, m monitor.Monitor, data Data, settings Settings)
 	if err != nil {
 		return nil, err
 	}
-	params, config, err := trainNetwork(ctx, m, train, valid, settings)
+	params, config, err := trainNetwork(ctx, m, train, valid, o)
 	if err != nil {
 		return nil, err
 	}
-	if err := trainKeyFinder(ctx, m, params, train, valid, settings); err != nil {
+	if err := trainKeyFinder(ctx, m, params, train, valid, o); err != nil {
 		return nil, err
 	}
 	model := chord.New(params, config)
@@ -130,9 +130,9 @@ func (s *split) examples(lookAhead bool, rng *rand.Rand) []*example {
 }
 
 func trainNetwork(
-	ctx context.Context, m monitor.Monitor, train, valid *split, s Settings,
+	ctx context.Context, m monitor.Monitor, train, valid *split, o Options,
 ) (*nn.Params, chord.Config, error) {
-	base := s.From
+	base := o.From
 	if base == nil {
 		var err error
 		if base, err = chord.Load(""); err != nil {
@@ -142,25 +142,25 @@ func trainNetwork(
 	config := base.Config
 	config.Notes, config.Decoder, config.Key = &noteShape, startDecoder, chord.DefaultConfig().Key
 	config.Key.FinderWidth, config.Key.AudioMembers = finderWidth, base.Config.Key.AudioMembers
-	params := nn.NewParams(s.Seed)
+	params := nn.NewParams(o.Seed)
 	notes := newObjective(params, features.MIDI, noteShape).network
 	notes.Initialise()
 	peakRate := 0.01
-	if s.From != nil {
+	if o.From != nil {
 		peakRate = 0.002
-		from := s.From.Config.ShapeOf(features.MIDI)
+		from := o.From.Config.ShapeOf(features.MIDI)
 		layers := noteShape.Reverse[:min(len(from.Reverse), len(noteShape.Reverse))]
 		if from.Width != noteShape.Width || !slices.Equal(from.Reverse, layers) {
 			return nil, config, ErrOtherShape
 		}
-		notes.Transfer(s.From.Network(features.MIDI))
+		notes.Transfer(o.From.Network(features.MIDI))
 	}
 	var start [][]float32
 	for _, p := range params.All() {
 		start = append(start, slices.Clone(p.Value.Data))
 	}
 	trainer := nn.Trainer{
-		Name: "chord", Monitor: m, Steps: s.Steps, Shards: shards, Seed: s.Seed, Checkpoint: s.Checkpoint,
+		Name: "chord", Monitor: m, Steps: o.Steps, Shards: shards, Seed: o.Seed, Checkpoint: o.Checkpoint,
 		Schedule: nn.Schedule{Peak: peakRate, WarmUp: 0.03, Fall: 0.7}, WeightDecay: 0.02, Clip: 1,
 		Optimiser: nn.AdamW{Beta2: 0.99},
 		NewShard: func(p *nn.Params) nn.Shard {
@@ -171,19 +171,21 @@ func trainNetwork(
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, config, err
 	}
-	if s.From != nil {
+	if o.From != nil {
 		for i, p := range params.All() {
 			kernel.Affine(p.Value.Data, 1-startShare, p.Value.Data, 0)
 			kernel.AddScaled(p.Value.Data, startShare, start[i])
 		}
 	}
-	carryOver(params, base, func(name string) bool { return strings.HasPrefix(name, string(features.Audio)) })
+	carryOver(params, base.Params(), isForAudio)
 	return params, config, nil
 }
 
-// carryOver copies those of a model's parameters whose names are wanted.
-func carryOver(to *nn.Params, from *chord.Model, wanted func(name string) bool) {
-	for _, p := range from.Params().All() {
+func isForAudio(parameter string) bool { return strings.HasPrefix(parameter, string(features.Audio)) }
+
+// carryOver copies the parameters whose names are wanted.
+func carryOver(to, from *nn.Params, wanted func(name string) bool) {
+	for _, p := range from.All() {
 		if wanted(p.Name) {
 			copy(to.Add(p.Name, p.Value.Rows, p.Value.Cols, nil).Value.Data, p.Value.Data)
 		}

@@ -57,11 +57,10 @@ func appendVersion(versions []audioVersion, samples []float32, r *ratings) []aud
 // readRecordings returns each recording as it is and, if augmented, also in a simulated room.
 func (t *trainer) readRecordings(ctx context.Context, items []*dataset.Item, augmented bool) ([][]audioVersion, error) {
 	return nonEmpty(dataset.Map(ctx, t.monitor, items, func(item *dataset.Item) ([]audioVersion, error) {
-		samples, err := item.Samples()
+		samples, _, err := item.Opening(maxSamples)
 		if err != nil {
 			return nil, err
 		}
-		samples = samples[:min(len(samples), maxSamples)]
 		versions := appendVersion(nil, samples, t.data.ratings[item])
 		if augmented {
 			rng := t.randFor(item)

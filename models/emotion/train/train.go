@@ -18,8 +18,8 @@ import (
 	"github.com/tutti-midi/tutti/models/render"
 )
 
-// Config says how to train.
-type Config struct {
+// Options are the settings of [Train].
+type Options struct {
 	Seed       uint64
 	Checkpoint string       // of the ensemble for audio; the network for notes takes seconds
 	Epochs     int          // passes over the recordings
@@ -30,7 +30,7 @@ type Config struct {
 }
 
 type trainer struct {
-	Config
+	Options
 	monitor monitor.Monitor
 	data    *Data
 	model   *emotion.Model
@@ -38,13 +38,13 @@ type trainer struct {
 
 // Train fits a model on the train split, and calibrates it on the valid split if there is one.
 // For a medium that the data lack, it keeps the bundled weights.
-func Train(ctx context.Context, m monitor.Monitor, data *Data, config Config) (*emotion.Model, error) {
+func Train(ctx context.Context, m monitor.Monitor, data *Data, o Options) (*emotion.Model, error) {
 	midi, recordings, err := data.Split(dataset.Train)
 	if err != nil {
 		return nil, err
 	}
 	validMIDI, validRecordings, _ := data.Split(dataset.Valid)
-	t := &trainer{config, m, data, &emotion.Model{}}
+	t := &trainer{o, m, data, &emotion.Model{}}
 	switch {
 	case t.KeepNetworks && len(recordings) == 0:
 		return nil, errors.New("there is nothing to train: the networks are kept, and the data hold no recordings")

@@ -20,8 +20,8 @@ import (
 	"github.com/tutti-midi/tutti/models/nn"
 )
 
-// A Config says how to train a model.
-type Config struct {
+// Options are the settings of [Train].
+type Options struct {
 	Epochs     int
 	Seed       uint64
 	Checkpoint string
@@ -38,17 +38,17 @@ const (
 var ErrNoTunes = errors.New("no tunes to train on")
 
 // Train fits a model to the tunes of the split train, and returns the weights file that does best on those of valid.
-func (c Config) Train(ctx context.Context, m monitor.Monitor, tunes []Tune) ([]byte, error) {
+func Train(ctx context.Context, m monitor.Monitor, tunes []Tune, o Options) ([]byte, error) {
 	train, valid := inSplit(tunes, dataset.Train), inSplit(tunes, dataset.Valid)
 	if len(train) == 0 {
 		return nil, ErrNoTunes
 	}
-	rng := rand.New(rand.NewPCG(c.Seed, 1))
-	params := nn.NewParams(c.Seed)
+	rng := rand.New(rand.NewPCG(o.Seed, 1))
+	params := nn.NewParams(o.Seed)
 	network.New(params).Initialise(rng)
-	batches := planBatches(train, c.Epochs, rng)
+	batches := planBatches(train, o.Epochs, rng)
 	trainer := nn.Trainer{
-		Name: "melody", Monitor: m, Seed: c.Seed, Checkpoint: c.Checkpoint,
+		Name: "melody", Monitor: m, Seed: o.Seed, Checkpoint: o.Checkpoint,
 		Steps: len(batches), Every: (len(batches) + validations - 1) / validations, Shards: 1,
 		Optimiser:   nn.AdamW{Beta2: 0.98},
 		Schedule:    nn.Schedule{Peak: 0.006, WarmUp: 0.02, Fall: 0.7},

@@ -48,10 +48,10 @@ func activeInputs(coding *canto.Coding) []int32 { return append(coding.AppendInd
 func Train(
 	ctx context.Context, m monitor.Monitor, examples []Example, groups, size, epochs int, seed uint64,
 ) (*Ensemble, error) {
-	random := rand.New(rand.NewPCG(seed, 0))
+	rng := rand.New(rand.NewPCG(seed, 0))
 	width := (size*groups + lanes - 1) / lanes * lanes
 	e := &Ensemble{Size: size, Groups: groups, weights: nn.NewMatrix(bias+1, width)}
-	nn.Uniform(initialRange)(e.weights.Slice(0, bias), random)
+	nn.Uniform(initialRange)(e.weights.Slice(0, bias), rng)
 
 	targets := nn.NewMatrix(1+groups, width)
 	for unit := range width {
@@ -70,7 +70,7 @@ func Train(
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		random.Shuffle(len(patterns), func(i, j int) { patterns[i], patterns[j] = patterns[j], patterns[i] })
+		rng.Shuffle(len(patterns), func(i, j int) { patterns[i], patterns[j] = patterns[j], patterns[i] })
 		for _, song := range patterns {
 			e.forward(activations, song.active)
 			copy(delta, song.target)

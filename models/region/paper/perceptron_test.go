@@ -45,13 +45,13 @@ func TestScoresAndWeights(t *testing.T) {
 
 // BenchmarkEpoch is one epoch of ten perceptrons, on as many songs as the paper has.
 func BenchmarkEpoch(b *testing.B) {
-	random := rand.New(rand.NewPCG(1, 1))
+	rng := rand.New(rand.NewPCG(1, 1))
 	songs := make([]Example, 1603)
 	for i := range songs {
 		songs[i].Group = i % 6
 		for line := range canto.Lines {
 			for songs[i].Coding[line] == 0 {
-				songs[i].Coding[line] = line.States() & canto.Of(random.IntN(canto.HighestState+1))
+				songs[i].Coding[line] = line.States() & canto.Of(rng.IntN(canto.HighestState+1))
 			}
 		}
 	}

@@ -60,8 +60,7 @@ type CrossValidation struct {
 // CrossValidate trains and scores both classifiers on each fold. It is nested, since [Train] chooses its settings on
 // an inner fold of the songs that it is given.
 func CrossValidate(
-	ctx context.Context, m monitor.Monitor, folds []Fold, o Options,
-	newEngine NewEngine,
+	ctx context.Context, m monitor.Monitor, folds []Fold, o Options, newEngine NewEngine,
 ) (*CrossValidation, error) {
 	labels := Labels(slices.Concat(folds[0].Train, folds[0].Test))
 	cv := &CrossValidation{Network: NewEvaluation(labels), Baseline: NewEvaluation(labels)}

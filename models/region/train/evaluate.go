@@ -30,14 +30,14 @@ var LineSubsets = []LineSubset{
 
 // apply masks the examples' other lines, the same way each time.
 func (s LineSubset) apply(examples []Example) []Example {
-	random := rand.New(rand.NewPCG(1, uint64(len(examples))))
+	rng := rand.New(rand.NewPCG(1, uint64(len(examples))))
 	masked := slices.Clone(examples)
 	for i := range masked {
 		coding := &masked[i].Coding
 		if s.only != nil {
 			*coding = coding.Only(s.only)
 		} else if s.sample > 0 {
-			*coding = sampleLines(*coding, s.sample, random)
+			*coding = sampleLines(*coding, s.sample, rng)
 		}
 	}
 	return masked

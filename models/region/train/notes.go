@@ -135,7 +135,7 @@ func (t *notesTrainer) fitRegions(ctx context.Context, params *nn.Params, pieces
 }
 
 // fitRejection trains the networks for the melody and for the texture. Each sees its own features alone, so that a
-// tune with a plain accompaniment is judged by the tune.
+// tune with a plain accompaniment is classified by the tune.
 func (t *notesTrainer) fitRejection(ctx context.Context, params *nn.Params, pieces []piece) error {
 	var melodies, textures []sample
 	for _, e := range t.exercises {

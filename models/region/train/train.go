@@ -34,7 +34,7 @@ const (
 // subclassColumns divide a label's songs, from coarse to fine. Each one that a table has gets a classification head.
 var subclassColumns = []string{"division", "society_id"}
 
-// Options says how to train.
+// Options are the settings of [Train].
 type Options struct {
 	Epochs     int
 	Seed       uint64
@@ -65,12 +65,12 @@ func Train(ctx context.Context, m monitor.Monitor, examples []Example, o Options
 	config.Lines, _ = LearnableLines(examples)
 	config.Places = centroids(examples, config.Labels)
 	encoded := encodeExamples(config, examples)
-	random := rand.New(rand.NewPCG(o.Seed, 0))
-	random.Shuffle(len(encoded), func(i, j int) { encoded[i], encoded[j] = encoded[j], encoded[i] })
+	rng := rand.New(rand.NewPCG(o.Seed, 0))
+	rng.Shuffle(len(encoded), func(i, j int) { encoded[i], encoded[j] = encoded[j], encoded[i] })
 
 	heldOut := len(encoded) / innerFolds
 	if finest := len(config.Heads) - 1; finest > 0 {
-		encoded = wholeClassesFirst(encoded, finest, len(config.Heads[finest]), heldOut/2, random)
+		encoded = wholeClassesFirst(encoded, finest, len(config.Heads[finest]), heldOut/2, rng)
 	}
 	params, err := fit(ctx, &monitor.Silent{}, config, encoded[heldOut:], Options{Epochs: o.Epochs, Seed: o.Seed})
 	if err != nil {
@@ -87,7 +87,7 @@ func Train(ctx context.Context, m monitor.Monitor, examples []Example, o Options
 			return nil, err
 		}
 	}
-	fitTemperatures(network.New(params.Share(), &chosen), encoded[:heldOut], random)
+	fitTemperatures(network.New(params.Share(), &chosen), encoded[:heldOut], rng)
 	m.Log(fmt.Sprintf("%s: temperatures %.2f for %d lines", network.Kind, chosen.Temperatures, network.CalibratedSizes))
 
 	if params, err = fit(ctx, m, config, encoded, o); err != nil {
@@ -114,12 +114,12 @@ func Train(ctx context.Context, m monitor.Monitor, examples []Example, o Options
 
 // wholeClassesFirst moves random classes of a head to the front, up to a number of songs. So the inner fold has songs
 // of societies that training lacks, as well as of those that it knows.
-func wholeClassesFirst(examples []encodedExample, head, classes, songs int, random *rand.Rand) []encodedExample {
+func wholeClassesFirst(examples []encodedExample, head, classes, songs int, rng *rand.Rand) []encodedExample {
 	sizes, ranks := make([]int, classes), slices.Repeat([]int{1}, classes)
 	for _, example := range examples {
 		sizes[example.classes[head]]++
 	}
-	for _, class := range random.Perm(classes) {
+	for _, class := range rng.Perm(classes) {
 		if sizes[class] <= songs {
 			songs, ranks[class] = songs-sizes[class], 0
 		}
@@ -258,14 +258,14 @@ func newShard(n *network.Network, examples []encodedExample) nn.Shard {
 }
 
 // fitTemperatures does temperature scaling for each number of lines, on random subsets of held-out songs' lines.
-func fitTemperatures(n *network.Network, heldOut []encodedExample, random *rand.Rand) {
+func fitTemperatures(n *network.Network, heldOut []encodedExample, rng *rand.Rand) {
 	const draws = 3
 	const minTemperature = 0.5 // a few songs that are all classified rightly would drive it to 0
 	for i, size := range network.CalibratedSizes {
 		var logits []float32
 		var labels []int
 		for _, example := range slices.Repeat(heldOut, draws) {
-			logits = append(logits, n.Logits(sampleLines(example.coding, size, random))...)
+			logits = append(logits, n.Logits(sampleLines(example.coding, size, rng))...)
 			labels = append(labels, example.classes[0])
 		}
 		fitted := nn.FitTemperature(nn.Vector(logits).Reshape(len(labels), len(n.Config.Labels)), labels, nil)

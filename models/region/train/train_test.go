@@ -19,12 +19,12 @@ import (
 // xorExamples returns songs whose label depends on tempo and range together, which no perceptron can learn.
 // Their volume is noise, and their tremolo copies it.
 func xorExamples() (examples []Example) {
-	random := rand.New(rand.NewPCG(1, 1))
+	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range 80 {
 		fast, wide := i%2, i/2%2
 		example := Example{Label: []string{"alike", "unlike"}[fast^wide]}
 		example.Coding[canto.Tempo], example.Coding[canto.Range] = canto.Of(1+12*fast), canto.Of(1+12*wide)
-		example.Coding[canto.Volume] = canto.Of(1 + 3*random.IntN(5))
+		example.Coding[canto.Volume] = canto.Of(1 + 3*rng.IntN(5))
 		example.Coding[30] = example.Coding[canto.Volume]
 		examples = append(examples, example)
 	}

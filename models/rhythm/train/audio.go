@@ -1,19 +1,16 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/dataset"
+	"github.com/tutti-midi/tutti/models/internal/parallel"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"
 	"github.com/tutti-midi/tutti/models/nn/kernel"
@@ -23,50 +20,50 @@ import (
 	"github.com/tutti-midi/tutti/models/rhythm/internal/network"
 )
 
-// An AudioConfig says how to train a network for audio.
-type AudioConfig struct {
-	Config
-	Base       *rhythm.Model // its network for MIDI is kept, and is where training starts
+// AudioOptions are the settings of [Audio].
+type AudioOptions struct {
+	Options
+	From       *rhythm.Model // its network for MIDI is kept, and is where training starts
 	SoundFonts render.SoundFonts
-	Passages   int // to render from the split train
+	Renderings int // of train; valid gets a tenth as many
 }
 
 // The shares of the training that each kind of sound gets.
 const renderedShare, recordedShare, noBeatShare = 0.74, 0.22, 0.04
 
-// Train renders passages of the pieces, fits a network and a decoder to those and the recordings, and returns the
+// Audio renders passages of the pieces, fits a network and a decoder to those and the recordings, and returns the
 // weights file.
-func (c AudioConfig) Train(
-	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording,
+func Audio(
+	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording, o AudioOptions,
 ) ([]byte, error) {
 	if len(pieces) > 0 {
-		if err := c.SoundFonts.Check(); err != nil {
+		if err := o.SoundFonts.Check(); err != nil {
 			return nil, err
 		}
 	}
 	pieces = withoutHeldOutWorks(pieces)
-	train, err := c.sounds(ctx, m, pieces, recordings, dataset.Train, c.Passages, 0)
+	train, err := o.sounds(ctx, m, pieces, recordings, dataset.Train, o.Renderings, 0)
 	if err != nil {
 		return nil, err
 	}
-	valid, err := c.sounds(ctx, m, pieces, recordings, dataset.Valid, (c.Passages+9)/10, 0.4)
+	valid, err := o.sounds(ctx, m, pieces, recordings, dataset.Valid, (o.Renderings+9)/10, 0.4)
 	if err != nil {
 		return nil, err
 	}
-	base, meta := c.Base.MIDI()
+	base, meta := o.From.MIDI()
 	shape := meta.Shape
 	shape.Audio = true
-	params := nn.NewParams(c.Seed)
+	params := nn.NewParams(o.Seed)
 	network.New(params, shape)
 	inherit(params, base)
-	if params, err = c.trainNetwork(ctx, m, params, shape, train, valid); err != nil {
+	if params, err = o.trainNetwork(ctx, m, params, shape, train, valid); err != nil {
 		return nil, err
 	}
-	if params, err = c.fineTune(ctx, m, params, shape, pieces, recordings, valid); err != nil {
+	if params, err = o.fineTune(ctx, m, params, shape, pieces, recordings, valid); err != nil {
 		return nil, err
 	}
 	// There is less sound than MIDI, so the network knows the split train too well to fit the decoder on.
-	f := c.newFitter(m, params, shape, valid, valid)
+	f := o.newFitter(m, params, shape, valid, valid)
 	meta.Audio = &rhythm.Metadata{Shape: shape}
 	if meta.Audio.Decoder, err = f.fitModes(ctx); err != nil {
 		return nil, err
@@ -79,7 +76,7 @@ func (c AudioConfig) Train(
 
 // fineTune trains a network further, mostly on one player's accompaniments. It returns the mean of the weights before
 // and after, which forgets less of other music.
-func (c AudioConfig) fineTune(
+func (o AudioOptions) fineTune(
 	ctx context.Context, m monitor.Monitor, params *nn.Params, shape network.Shape,
 	pieces []*Piece, recordings []*Recording, valid *sampler,
 ) (*nn.Params, error) {
@@ -89,12 +86,12 @@ func (c AudioConfig) fineTune(
 	if len(pieces) == 0 {
 		return params, nil
 	}
-	c.Seed, c.Steps, c.Checkpoint = c.Seed+1, (c.Steps+4)/5, ""
-	train, err := c.sounds(ctx, m, pieces, recordings, dataset.Train, (c.Passages+3)/4, 0.75)
+	o.Seed, o.Steps, o.Checkpoint = o.Seed+1, (o.Steps+4)/5, ""
+	train, err := o.sounds(ctx, m, pieces, recordings, dataset.Train, (o.Renderings+3)/4, 0.75)
 	if err != nil {
 		return nil, err
 	}
-	tuned, err := c.trainNetwork(ctx, m, join(nn.NewParams(0), params), shape, train, valid)
+	tuned, err := o.trainNetwork(ctx, m, join(nn.NewParams(0), params), shape, train, valid)
 	if err != nil {
 		return nil, err
 	}
@@ -105,29 +102,28 @@ func (c AudioConfig) fineTune(
 }
 
 // sounds returns a sampler of all the sound of a split.
-func (c AudioConfig) sounds(
+func (o AudioOptions) sounds(
 	ctx context.Context, m monitor.Monitor, pieces []*Piece, recordings []*Recording,
 	split string, passages int, alone float64,
 ) (*sampler, error) {
 	recordings = slices.DeleteFunc(slices.Clone(recordings), func(r *Recording) bool { return r.item.Split != split })
-	st := studio{fonts: c.SoundFonts, pieces: newSampler(pieces, split, (*Piece).renderShare), alone: alone}
+	rd := renderer{fonts: o.SoundFonts, pieces: newSampler(pieces, split, (*Piece).renderShare), alone: alone}
 	for _, r := range recordings {
 		if len(r.beats) == 0 {
-			st.distractions = append(st.distractions, r.samples)
+			rd.interference = append(rd.interference, r.samples)
 		}
 	}
-	if len(st.pieces.pieces) == 0 {
+	if len(rd.pieces.pieces) == 0 {
 		passages = 0
 	}
 	stream := uint64(split[0]) // each split has random numbers of its own
-	rendered, err := makeAll(ctx, m, "passages", passages, c.Seed, stream<<32, st.perform)
+	rendered, err := makeAll(ctx, m, "renderings", passages, o.Seed, stream<<32,
+		func(_ int, rng *rand.Rand) ([]*Piece, error) { return rd.render(ctx, rng) })
 	if err != nil {
 		return nil, err
 	}
-	recorded, err := makeAll(ctx, m, "recordings", len(recordings), c.Seed, stream<<33,
-		func(_ context.Context, i int, rng *rand.Rand) ([]*Piece, error) {
-			return recordings[i].variants(rng), nil
-		})
+	recorded, err := makeAll(ctx, m, "recordings", len(recordings), o.Seed, stream<<33,
+		func(i int, rng *rand.Rand) ([]*Piece, error) { return recordings[i].variants(rng), nil })
 	if err != nil {
 		return nil, err
 	}
@@ -154,19 +150,14 @@ func (c AudioConfig) sounds(
 // makeAll runs numbered jobs on all cores, each with random numbers of its own, and joins their pieces in order.
 func makeAll(
 	ctx context.Context, m monitor.Monitor, unit string, jobs int, seed, stream uint64,
-	job func(ctx context.Context, number int, rng *rand.Rand) ([]*Piece, error),
+	job func(number int, rng *rand.Rand) ([]*Piece, error),
 ) ([]*Piece, error) {
 	made := make([][]*Piece, jobs)
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < jobs && running.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			made[i], err = job(running, i, rand.New(rand.NewPCG(seed, stream+uint64(i))))
-			return err
-		})
-		m.Progress(unit, i+1, jobs)
-	}
-	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+	err := parallel.Each(ctx, m, unit, jobs, func(i int) (err error) {
+		made[i], err = job(i, rand.New(rand.NewPCG(seed, stream+uint64(i))))
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	tooShort := func(p *Piece) bool { return len(p.notes) < rhythm.FewestOnsets }

@@ -28,9 +28,9 @@ type Piece struct {
 	programs [16]uint8
 
 	// A piece of audio has a sound for each of its notes, which stand for its onsets.
-	sounds  []inputs.Sound
-	free    bool // it has no pulse
-	divided bool // its beats say whether they are compound
+	sounds        []inputs.Sound
+	free          bool // it has no pulse
+	divisionKnown bool // its beats say whether they are compound
 }
 
 // A label is a true beat. Position and beats are 0 if they are not known.
@@ -47,7 +47,7 @@ func (p *Piece) performed() bool { return p.Item.Get("kind") == "performance" }
 
 // knowsMetre reports whether the beats say if they are compound. A list of beats does not, but a band's file that has
 // no true grid is taken to be in a simple metre.
-func (p *Piece) knowsMetre() bool { return !p.listed || p.divided || p.Item.Get("grid") != "" }
+func (p *Piece) knowsMetre() bool { return !p.listed || p.divisionKnown || p.Item.Get("grid") != "" }
 
 // ReadPieces reads the items that have beats: in a list beside the file, or else in its own grid, if it is a score
 // whose bar lines can be trusted.

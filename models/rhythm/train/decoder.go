@@ -140,8 +140,8 @@ func (f *fitter) fitMode(ctx context.Context, live bool) (decode.Mode, error) {
 		total := scoreAll(trials, &mode)
 		return total.beats.Mean() + 0.6*total.downbeats.Sum/max(total.downbeats.Weight, 1)
 	}
-	held := f.shortTrials(live)
-	mode.PulseModel, mode.MetreModel = f.fitSummaries(&mode, held)
+	heldOut := f.shortTrials(live)
+	mode.PulseModel, mode.MetreModel = f.fitSummaries(&mode, heldOut)
 	best := objective()
 	for i, constant := range mode.Constants() {
 		if ctx.Err() != nil {
@@ -151,8 +151,8 @@ func (f *fitter) fitMode(ctx context.Context, live bool) (decode.Mode, error) {
 		f.monitor.Progress("constants", i+1, len(mode.Constants()))
 	}
 	f.monitor.Log(fmt.Sprintf("rhythm: the decoder scores %.4f (live: %v)", best, live))
-	mode.PulseModel, mode.MetreModel = f.fitSummaries(&mode, held)
-	f.logAbstentions(&mode, held)
+	mode.PulseModel, mode.MetreModel = f.fitSummaries(&mode, heldOut)
+	f.logAbstentions(&mode, heldOut)
 	return mode, nil
 }
 

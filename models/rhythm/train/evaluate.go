@@ -63,7 +63,7 @@ func Evaluate(
 
 // readInput returns an item's true beats, or nil if they are not known, and the item as the engine takes it.
 func readInput(item *dataset.Item, condition Condition) (truth *Piece, input engine.Piece, err error) {
-	if IsRecording(item) {
+	if item.IsAudio() {
 		if !item.HasSide(beatsSuffix) && !notMusic(item) {
 			return nil, input, nil
 		}
@@ -110,14 +110,7 @@ func evaluate(piece *Piece, report *engine.Report) *Evaluation {
 		case p.Output == rhythm.TempoOutput:
 			e.tempoRight = math.Abs(p.Value/medianTempo(piece.beats)-1) <= 0.04
 		case p.Output == rhythm.MetreOutput:
-			for i, name := range p.Labels {
-				if sameMetre(name, main, piece.knowsMetre()) && name == p.Label {
-					e.metreRight = true
-				}
-				if name == p.Label {
-					e.confidence = float64(p.Probabilities[i])
-				}
-			}
+			e.metreRight, e.confidence = sameMetre(p.Label, main, piece.knowsMetre()), p.Probability(p.Label)
 		}
 	}
 	return e

@@ -109,8 +109,8 @@ func (f *fitter) misstate(s *passage, grid *music.Grid) *music.Grid {
 			stated.Metres[0] = decode.Metres[f.rng.IntN(len(decode.Metres))]
 		}
 	}
-	if f.rng.Float64() < upbeatShare || s.notes[0].Start > 0.1 && !f.startsOnBarLine(s) && f.rng.Float64() < 0.25 {
-		f.cutLeadIn(s, stated)
+	if f.rng.Float64() < upbeatShare || s.notes[0].Start > 0.1 && !s.startsOnBarLine() && f.rng.Float64() < 0.25 {
+		s.cutLeadIn(stated)
 	}
 	if f.rng.Float64() < 0.2 {
 		augment.Timing{Jitter: augment.Uniform(f.rng, 0.003, 0.025)}.Apply(s.notes, f.rng)
@@ -119,14 +119,14 @@ func (f *fitter) misstate(s *passage, grid *music.Grid) *music.Grid {
 	return stated
 }
 
-func (*fitter) startsOnBarLine(s *passage) bool {
+func (s *passage) startsOnBarLine() bool {
 	return len(s.beats) > 0 && s.beats[0].position == 1 && math.Abs(s.beats[0].time-s.notes[0].Start) < onBeat
 }
 
 // cutLeadIn makes a passage begin at time 0 with an upbeat: its own, or else the last beat of its first bar.
-func (f *fitter) cutLeadIn(s *passage, grid *music.Grid) {
+func (s *passage) cutLeadIn(grid *music.Grid) {
 	from := s.notes[0].Start
-	if f.startsOnBarLine(s) && s.beats[0].beats > 1 && len(s.beats) > 2*s.beats[0].beats {
+	if s.startsOnBarLine() && s.beats[0].beats > 1 && len(s.beats) > 2*s.beats[0].beats {
 		from = s.beats[s.beats[0].beats-1].time
 	}
 	quarter := math.Round(4*grid.QuarterAt(from)) / 4

@@ -3,11 +3,8 @@ package train
 import (
 	"context"
 	"math/rand/v2"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/models/augment"
@@ -22,11 +19,6 @@ type Recording struct {
 	item    *dataset.Item
 	samples []float32
 	beats   []label
-}
-
-// IsRecording reports whether an item is audio.
-func IsRecording(item *dataset.Item) bool {
-	return slices.Contains(audio.Extensions, strings.ToLower(path.Ext(item.Path)))
 }
 
 // notMusic reports whether a recording should get no beats.
@@ -62,19 +54,19 @@ func (r *Recording) variants(rng *rand.Rand) (pieces []*Piece) {
 	case len(r.beats) == 0:
 		return nil
 	}
-	pieces = append(pieces, listen(r.item, r.samples, r.beats))
+	pieces = append(pieces, detectOnsets(r.item, r.samples, r.beats))
 	for range count - 1 {
 		speed, beats := augment.LogUniform(rng, 0.8, 1.25), slices.Clone(r.beats)
 		for i := range beats {
 			beats[i].time /= speed
 		}
-		pieces = append(pieces, listen(r.item, render.Degrade(render.Faster(r.samples, speed), rng), beats))
+		pieces = append(pieces, detectOnsets(r.item, render.Degrade(render.Faster(r.samples, speed), rng), beats))
 	}
 	return pieces
 }
 
-// listen makes a piece of a sound's onsets. Each gets a note, so that the augmentations of timing apply to it.
-func listen(item *dataset.Item, samples []float32, beats []label) *Piece {
+// detectOnsets makes a piece of a sound's onsets. Each gets a note, so that the augmentations of timing apply to it.
+func detectOnsets(item *dataset.Item, samples []float32, beats []label) *Piece {
 	p := &Piece{Item: item, beats: beats, listed: true, free: len(beats) == 0}
 	add := func(o *inputs.Onset, _ float64) {
 		p.notes = append(p.notes, music.Note{Start: o.Time, End: o.Time})

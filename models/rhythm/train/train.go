@@ -18,8 +18,8 @@ import (
 	"github.com/tutti-midi/tutti/models/rhythm/internal/network"
 )
 
-// A Config says how to train a model.
-type Config struct {
+// Options are the settings of [Train].
+type Options struct {
 	Steps      int
 	Seed       uint64
 	Checkpoint string
@@ -55,20 +55,20 @@ var ErrNoPieces = errors.New("training needs pieces with beats in the splits tra
 
 // Train fits the network and then the decoder, and returns the weights file. Performances outside the splits train
 // and valid serve only to keep scores of the same works out of training.
-func (c Config) Train(ctx context.Context, m monitor.Monitor, pieces []*Piece) ([]byte, error) {
+func Train(ctx context.Context, m monitor.Monitor, pieces []*Piece, o Options) ([]byte, error) {
 	pieces = withoutHeldOutWorks(pieces)
 	train := newSampler(pieces, dataset.Train, (*Piece).sourceShare)
 	valid := newSampler(pieces, dataset.Valid, (*Piece).sourceShare)
 	if len(train.pieces) == 0 || len(valid.pieces) == 0 {
 		return nil, ErrNoPieces
 	}
-	params := nn.NewParams(c.Seed)
+	params := nn.NewParams(o.Seed)
 	network.New(params, midiShape)
-	params, err := c.trainNetwork(ctx, m, params, midiShape, train, valid)
+	params, err := o.trainNetwork(ctx, m, params, midiShape, train, valid)
 	if err != nil {
 		return nil, err
 	}
-	f := c.newFitter(m, params, midiShape, train, valid)
+	f := o.newFitter(m, params, midiShape, train, valid)
 	decoder, err := f.fitModes(ctx)
 	if err != nil {
 		return nil, err
@@ -83,27 +83,27 @@ func (c Config) Train(ctx context.Context, m monitor.Monitor, pieces []*Piece) (
 	})
 }
 
-func (c Config) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, train, valid *sampler) *fitter {
+func (o Options) newFitter(m monitor.Monitor, p *nn.Params, shape network.Shape, train, valid *sampler) *fitter {
 	return &fitter{
 		net: network.New(p.Share(), shape), train: train, valid: valid, monitor: m,
-		rng: rand.New(rand.NewPCG(c.Seed, 2)), size: min(float64(c.Steps)/fullFitSteps, 1),
+		rng: rand.New(rand.NewPCG(o.Seed, 2)), size: min(float64(o.Steps)/fullFitSteps, 1),
 		recipe: recipeFor(shape),
 	}
 }
 
 // trainNetwork returns the weights as they will be stored, in half precision, for the decoder to be fitted to.
-func (c Config) trainNetwork(
+func (o Options) trainNetwork(
 	ctx context.Context, m monitor.Monitor, params *nn.Params, shape network.Shape, train, valid *sampler,
 ) (*nn.Params, error) {
-	rng, recipe := rand.New(rand.NewPCG(c.Seed, 1)), recipeFor(shape)
-	var held [][]network.Example
+	rng, recipe := rand.New(rand.NewPCG(o.Seed, 1)), recipeFor(shape)
+	var heldOut [][]network.Example
 	for range 24 {
-		held = append(held, valid.batch(16, recipe.freeTime, rng))
+		heldOut = append(heldOut, valid.batch(16, recipe.freeTime, rng))
 	}
 	scorer := network.Backprop{Network: network.New(params.Share(), shape)}
 	trainer := nn.Trainer{
-		Name: "rhythm", Monitor: m, Seed: c.Seed, Checkpoint: c.Checkpoint, Steps: c.Steps, Shards: shards,
-		Every:       (c.Steps + 9) / 10,
+		Name: "rhythm", Monitor: m, Seed: o.Seed, Checkpoint: o.Checkpoint, Steps: o.Steps, Shards: shards,
+		Every:       (o.Steps + 9) / 10,
 		Optimiser:   nn.AdamW{Beta2: 0.98},
 		Schedule:    nn.Schedule{Peak: recipe.rate, WarmUp: 0.02, Fall: 0.8},
 		WeightDecay: recipe.weightDecay, Clip: 1,
@@ -116,7 +116,7 @@ func (c Config) trainNetwork(
 		},
 		Validate: func() float64 {
 			var total, onsets float64
-			for _, batch := range held {
+			for _, batch := range heldOut {
 				loss, count := scorer.Loss(batch, false)
 				total, onsets = total+loss, onsets+count
 			}

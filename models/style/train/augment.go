@@ -19,7 +19,7 @@ const openingRate, melodyRate, humaniseRate, dropRate = 0.25, 0.03, 0.4, 0.5
 // liveRate is the probability that an excerpt has the beats of live tracking, with its mistakes and its late start.
 const liveRate = 0.5
 
-// An excerpt is some notes, with their beats if the model hears bars.
+// An excerpt is some notes, with their beats if the model uses bars.
 type excerpt struct {
 	notes []music.Note
 	beats []style.Beat

@@ -37,7 +37,7 @@ func (c *Corpus) selectBars(ctx context.Context, m monitor.Monitor, seed uint64)
 		return err
 	}
 	if with < margin*without {
-		m.Log("the metre and the bars help to tell these labels apart, so the model hears them")
+		m.Log("the metre and the bars help to tell these labels apart, so the model uses them")
 		return nil
 	}
 	m.Log("the metre and the bars do not help to tell these labels apart, so the model leaves them out")

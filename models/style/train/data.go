@@ -35,7 +35,7 @@ type Piece struct {
 
 	drums                []float64    // the times at which a drum kit is struck
 	path                 string       // within its data set
-	fileBeats, liveBeats []style.Beat // if the model hears bars
+	fileBeats, liveBeats []style.Beat // if the model uses bars
 	histograms           []histogram  // of some excerpts, which all folds share
 
 	source        string  // the collection that it comes from
@@ -59,7 +59,7 @@ type Corpus struct {
 type ReadOptions struct {
 	Column   string // of the labels
 	SkipRare bool   // leave out labels with too few works, which are otherwise an error
-	Bars     bool   // find the beats, for a model that hears bars
+	Bars     bool   // find the beats, for a model that uses bars
 }
 
 // ReadCorpus reads some of a set's items, to learn the labels in a column. A column of periods also brings heads for

@@ -20,8 +20,8 @@ type histogramSettings struct {
 	rate, epsilon     float64 // of learning, and of the standardisation
 }
 
-// settingsFor returns those that were chosen for the genres, or for any other labels.
-func settingsFor(c *style.Config) histogramSettings {
+// histogramSettingsFor returns those that were chosen for the genres, or for any other labels.
+func histogramSettingsFor(c *style.Config) histogramSettings {
 	if c.IsGenreModel() {
 		return histogramSettings{16, 32, 1000, 1400, 0.05, 0.015}
 	}
@@ -39,7 +39,7 @@ type histogram struct {
 
 // makeHistograms gives every training piece its examples for the histogram model, from excerpts of log-uniform length.
 func (c *Corpus) makeHistograms(ctx context.Context, seed uint64) error {
-	rng, s := rand.New(rand.NewPCG(seed, 1)), settingsFor(&c.Config)
+	rng, s := rand.New(rand.NewPCG(seed, 1)), histogramSettingsFor(&c.Config)
 	var excerpt sequence
 	counts := make([]float32, c.Vocabulary())
 	for _, p := range c.Train {
@@ -96,7 +96,7 @@ func (s *sampler) drawHistograms(dst *nn.Matrix, count int, rng *rand.Rand) (row
 }
 
 func (s *sampler) fitHistogram(ctx context.Context, seed uint64) (*network.Histogram, *nn.Params, error) {
-	params, settings := nn.NewParams(seed), settingsFor(s.Config)
+	params, settings := nn.NewParams(seed), histogramSettingsFor(s.Config)
 	histogram := network.NewHistogram(params, s.Vocabulary(), s.LogitCount())
 	clear(histogram.Output.W.Value.Data)
 	sample, _ := s.drawHistograms(new(nn.Matrix), 4096, rand.New(rand.NewPCG(seed, 0)))

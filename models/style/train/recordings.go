@@ -39,7 +39,7 @@ type Recordings struct {
 // recording is what training keeps of a file.
 type recording struct {
 	piece    *Piece
-	segments []passage // all of it, as the plugin's summary hears it
+	segments []passage // all of it, as the plugin's summary takes it
 	excerpts []passage // to learn from
 	envelope []float64 // the level of each window, in decibels
 }
@@ -92,7 +92,7 @@ func ReadRecordings(
 	return c, c.makeHeads([]string{id})
 }
 
-// readRecording returns nil for a silent file. Every other excerpt is as a poor microphone in a room might hear it.
+// readRecording returns nil for a silent file. Every other excerpt is as a poor microphone in a room might record it.
 func readRecording(m monitor.Monitor, item *dataset.Item, piece *Piece, count int, seed uint64) (*recording, error) {
 	samples, warnings, err := item.Opening(maxSeconds * music.SampleRate)
 	if err != nil {

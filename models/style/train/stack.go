@@ -34,7 +34,7 @@ type stackExample struct {
 }
 
 // Join gives a model of periods a genre model, and fits the [style.Stack] on the outputs of both. Each piece of the
-// genre corpus is heard by a genre model that was trained without its source, unless the main model has learnt it. The
+// genre corpus is scored by a genre model that was trained without its source, unless the main model has learnt it. The
 // other examples are the accompaniments for validation, and new exercises.
 func Join(ctx context.Context, main *style.Model, learnt []*Piece, g *GenreModels, seed uint64) (*style.Model, error) {
 	seen := map[string]bool{}

@@ -13,14 +13,14 @@ import (
 const (
 	renderedSeconds = 26
 	renderedOnsets  = 260
-	takes           = 2 // of each rendered passage, in different rooms
+	renderedCopies  = 2 // of each rendered passage, in different rooms
 )
 
-// A studio renders passages of MIDI as sound.
-type studio struct {
+// A renderer renders passages of MIDI as sound.
+type renderer struct {
 	fonts        render.SoundFonts
 	pieces       *sampler
-	distractions [][]float32 // voices and noises
+	interference [][]float32 // voices and noises
 	alone        float64     // the chance that a passage with bars becomes one player's accompaniment
 }
 
@@ -37,9 +37,9 @@ func (p *Piece) renderShare() float64 {
 	return 0.2
 }
 
-// perform renders a random passage. Some are in free time, or become held chords, drums alone or an accompaniment.
-func (st *studio) perform(ctx context.Context, _ int, rng *rand.Rand) ([]*Piece, error) {
-	piece := st.pieces.piece(rng)
+// render plays a random passage. Some are in free time, or become held chords, drums alone or an accompaniment.
+func (r *renderer) render(ctx context.Context, rng *rand.Rand) ([]*Piece, error) {
+	piece := r.pieces.piece(rng)
 	s, programs := piece.draw(renderedOnsets, rng), piece.programs
 	drums := slices.DeleteFunc(slices.Clone(s.notes), func(n music.Note) bool { return !n.Drum })
 	switch choice := rng.Float64(); {
@@ -47,9 +47,9 @@ func (st *studio) perform(ctx context.Context, _ int, rng *rand.Rand) ([]*Piece,
 		s.unmeasure(rng)
 	case choice < 0.08:
 		s.hold(rng)
-	case st.alone > 0 && choice < 0.16 && len(drums) >= 48:
+	case r.alone > 0 && choice < 0.16 && len(drums) >= 48:
 		s.notes = drums
-	case choice > 1-st.alone && piece.listed && !piece.performed() && s.strum(rng):
+	case choice > 1-r.alone && piece.listed && !piece.performed() && s.strum(rng):
 		programs = [16]uint8(slices.Repeat([]uint8{strumPrograms[rng.IntN(len(strumPrograms))]}, 16))
 	}
 	from := s.notes[0].Start - 0.3*rng.Float64()
@@ -59,19 +59,19 @@ func (st *studio) perform(ctx context.Context, _ int, rng *rand.Rand) ([]*Piece,
 		notes[i].Track = 0 // humanise numbers them, and fluidsynth plays only so many tracks
 	}
 	notes, controls := arrange(notes, programs, rng)
-	samples, err := st.fonts.Play(ctx, music.Events(notes, append(controls, pedal...)), rng)
+	samples, err := r.fonts.Play(ctx, music.Events(notes, append(controls, pedal...)), rng)
 	if err != nil {
 		return nil, err
 	}
-	pieces := make([]*Piece, takes)
+	pieces := make([]*Piece, renderedCopies)
 	for i := range pieces {
-		take := slices.Clone(samples)
-		if len(st.distractions) > 0 && rng.IntN(3) == 0 {
-			other := st.distractions[rng.IntN(len(st.distractions))]
-			render.Mix(take, other[rng.IntN(len(other)/2+1):], augment.Uniform(rng, -22, -2))
+		mixed := slices.Clone(samples)
+		if len(r.interference) > 0 && rng.IntN(3) == 0 {
+			other := r.interference[rng.IntN(len(r.interference))]
+			render.Mix(mixed, other[rng.IntN(len(other)/2+1):], augment.Uniform(rng, -22, -2))
 		}
-		pieces[i] = listen(piece.Item, render.Degrade(take, rng), s.beats)
-		pieces[i].divided = s.knowsMetre
+		pieces[i] = detectOnsets(piece.Item, render.Degrade(mixed, rng), s.beats)
+		pieces[i].divisionKnown = s.knowsMetre
 	}
 	return pieces, nil
 }
