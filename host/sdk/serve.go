@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/tutti-midi/tutti/host/internal/tuning"
 	"github.com/tutti-midi/tutti/host/sdk/wire"
 )
 
@@ -25,7 +26,7 @@ func Serve(p Plugin) {
 		err = serveByHand(p, os.Args[2:])
 	case Hosted():
 		go exitWithHost()
-		plugin.Serve(serveConfig(printingDirectly(p)))
+		plugin.Serve(serveConfig(collectingLate(printingDirectly(p))))
 	default:
 		encoder := json.NewEncoder(os.Stdout)
 		encoder.SetIndent("", "  ")
@@ -48,6 +49,18 @@ func printingDirectly(p Plugin) Plugin {
 	load, stderr := p.Load, os.Stderr
 	p.Load = func(options Options) (*Model, error) {
 		os.Stdout, os.Stderr = stderr, stderr
+		return load(options)
+	}
+	return p
+}
+
+// collectingLate spares the loading of a model, and a short piece after it, from garbage collection.
+func collectingLate(p Plugin) Plugin {
+	const forLoading, forAPiece = 32 << 20, 4 << 20
+	tuning.DelayFirstCollection(forLoading)
+	load := p.Load
+	p.Load = func(options Options) (*Model, error) {
+		defer tuning.DelayFirstCollection(forAPiece)
 		return load(options)
 	}
 	return p

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"math"
@@ -125,6 +126,23 @@ func TestEncodeRefusesWhatItCannotStore(t *testing.T) {
 }
 
 func TestFloat16(t *testing.T) {
+	toHalf := func(value float32) uint16 {
+		data, _ := appendNumbers(nil, []float32{value}, true)
+		return binary.LittleEndian.Uint16(data)
+	}
+	fromHalf := func(bits uint16) float32 {
+		values := make([]float32, 9) // a whole vector and one more, from an odd address
+		data := bytes.Repeat(binary.LittleEndian.AppendUint16(nil, bits), len(values))
+		if !readNumbers(values, append([]byte{0}, data...)[1:], true) || values[0] != values[8] {
+			return float32(math.NaN())
+		}
+		return values[0]
+	}
+	for _, bits := range []uint16{0x7c00, 0xfc00, 0x7e00} {
+		if got := fromHalf(bits); !math.IsNaN(float64(got)) {
+			t.Errorf("%x was accepted as %v", bits, got)
+		}
+	}
 	// From IEEE 754's definition of binary16.
 	for bits, want := range map[uint16]float32{0x3c00: 1, 0xc000: -2, 0x7bff: 65504, 0x0400: 0x1p-14, 0x0001: 0x1p-24} {
 		near(t, "value", []float32{fromHalf(bits)}, []float32{want}, 0)

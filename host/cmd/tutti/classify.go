@@ -7,8 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime/debug"
-	"strconv"
 	"strings"
 
 	"golang.org/x/term"
@@ -16,6 +14,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/batch"
 	"github.com/tutti-midi/tutti/host/internal/report"
 	"github.com/tutti-midi/tutti/host/internal/supervisor"
+	"github.com/tutti-midi/tutti/host/internal/tuning"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
@@ -62,7 +61,8 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 		}
 		defer job.Beside.Release()
 	}
-	collectSooner()
+	tuning.ForFiles()
+	tuning.DelayFirstCollection(8 << 20)
 	c.charts = c.Report != ""
 	if len(c.Plugins) == 0 {
 		c.Plugins = pluginsOf(c.Outputs)
@@ -95,16 +95,6 @@ func pluginsOf(outputs []string) (plugins []string) {
 }
 
 var errResumeUsage = command.Usage("--resume needs --out FILE in the csv or jsonl format, and no --force")
-
-// collectSooner trades a little time for memory, here and in the plugins, unless
-// the user has set GOGC. Live play keeps Go's default, which interrupts it less often.
-func collectSooner() {
-	const percent = 70
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-		_ = os.Setenv("GOGC", strconv.Itoa(percent)) // it fails only for a malformed name
-	}
-}
 
 func (c *classifyCommand) check() error {
 	switch {

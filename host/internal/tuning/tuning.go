@@ -1,0 +1,55 @@
+// Package tuning fits Go's garbage collector and the system's scheduler to the job at hand. It changes no answer.
+package tuning
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"sync"
+)
+
+// ForFiles prepares this process, and the plugins that it starts afterwards, for work where throughput and memory
+// count for more than latency. Live play keeps the defaults, which interrupt it less.
+func ForFiles() {
+	const percent = 70
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+		_ = os.Setenv("GOGC", strconv.Itoa(percent)) // it fails only for a malformed name
+	}
+	scheduleAsBatch()
+}
+
+// firstGoal is the size of heap at which Go first collects, with a GOGC of 100. It scales with GOGC.
+const firstGoal = 4 << 20
+
+var delay struct {
+	sync.Mutex
+	started bool
+}
+
+// DelayFirstCollection lets the heap grow by so many bytes from now before the first garbage collection, if that is
+// still to come. Start-up leaves little garbage, and a short job then needs no collection at all.
+func DelayFirstCollection(bytes int) {
+	delay.Lock()
+	defer delay.Unlock()
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	if heap.NumGC > 0 {
+		return
+	}
+	usual := debug.SetGCPercent(100 * (int(heap.HeapAlloc) + bytes) / firstGoal)
+	switch {
+	case usual < 0: // the user has turned collection off
+		debug.SetGCPercent(usual)
+	case !delay.started:
+		delay.started = true
+		runtime.AddCleanup(new(*int), endDelay, usual) // it runs after the first collection
+	}
+}
+
+func endDelay(percent int) {
+	delay.Lock()
+	defer delay.Unlock()
+	debug.SetGCPercent(percent)
+}
