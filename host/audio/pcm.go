@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unsafe"
+
+	"github.com/tphakala/simd/f32"
 )
 
 // Encoding says how a sample is stored, by ffmpeg's name for it, or ALSA's where ffmpeg has none.
@@ -113,10 +116,8 @@ func (e Encoding) decode(samples []float32, b []byte) {
 		for i := range samples {
 			samples[i] = float32(int8(b[i])) / (1 << 7)
 		}
-	case S16:
-		for i := range samples {
-			samples[i] = float32(int16(le.Uint16(b[2*i:2*i+2]))) / (1 << 15)
-		}
+	case S16: // the commonest, so it goes by vectors; every system that tutti builds for is little-endian
+		f32.Int16ToFloat32Scale(samples, unsafe.Slice((*int16)(unsafe.Pointer(&b[0])), len(b)/2), 1.0/(1<<15))
 	case S24:
 		for i := range samples {
 			samples[i] = float32(int32(b[3*i])<<8|int32(b[3*i+1])<<16|int32(b[3*i+2])<<24) / (1 << 31)

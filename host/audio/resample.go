@@ -2,6 +2,7 @@ package audio
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tphakala/simd/f32"
 )
@@ -53,6 +54,11 @@ func (r *Resampler) Convert(samples []float32) []float32 {
 	}
 	r.input, r.output = append(r.input, samples...), r.output[:0]
 	start, whole, part := 0, r.down/r.up, r.down%r.up
+	if r.up == 1 && len(r.input) >= r.taps { // with one phase, one call does all that the loop below would
+		count := (len(r.input)-r.taps)/whole + 1
+		r.output, start = slices.Grow(r.output, count)[:count], count*whole
+		f32.ConvolveDecimate(r.output, r.input, r.filter, whole, 0)
+	}
 	for start+r.taps <= len(r.input) {
 		phase := r.offset
 		if r.phases < r.up {

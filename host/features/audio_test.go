@@ -44,13 +44,13 @@ func sines(pitches ...float64) []float32 {
 }
 
 func TestPowerSpectrumMatchesGonum(t *testing.T) {
-	for size := 16; size <= 4096; size *= 4 {
+	for size := 16; size <= 4096; size *= 2 {
 		plan, signal, windowed := newFFTPlan(size), whiteNoise(size), make([]float64, size)
 		for i := range signal {
 			windowed[i] = float64(signal[i] * plan.window[i])
 		}
 		power := make([]float32, size/2+1)
-		plan.power(power, signal, make([]complex32, size/2))
+		plan.power(power, signal, make([]float32, 2*size))
 		for bin, want := range fourier.NewFFT(size).Coefficients(nil, windowed) {
 			if got := math.Sqrt(float64(power[bin])); math.Abs(got-cmplx.Abs(want)) > 1e-4 {
 				t.Fatalf("size %d, bin %d: got %v, want %v", size, bin, got, cmplx.Abs(want))

@@ -3,7 +3,8 @@ package features
 import (
 	"math"
 	"math/bits"
-	"math/cmplx"
+
+	"github.com/tphakala/simd/f32"
 
 	"github.com/tutti-midi/tutti/host/music"
 )
@@ -15,7 +16,7 @@ type spectrogram struct {
 	samples   []float32 // the latest input; it starts as a window of silence
 	received  int64
 	frames    int64
-	work      []complex32
+	work      []float32
 	power     []float32
 }
 
@@ -23,7 +24,7 @@ func newSpectrogram(plan *fftPlan, perSecond int64) *spectrogram {
 	size := len(plan.window)
 	return &spectrogram{
 		perSecond: perSecond, plan: plan,
-		samples: make([]float32, size), work: make([]complex32, size/2), power: make([]float32, size/2+1),
+		samples: make([]float32, size), work: make([]float32, 2*size), power: make([]float32, size/2+1),
 	}
 }
 
@@ -46,93 +47,63 @@ func (s *spectrogram) feed(samples []float32, each func(time float64, power []fl
 	}
 }
 
-// complex32 is quicker than complex64, which Go multiplies in double precision.
-type complex32 struct{ re, im float32 }
+// split holds complex numbers as two vectors.
+type split struct{ re, im []float32 }
 
-func (a complex32) plus(b complex32) complex32  { return complex32{a.re + b.re, a.im + b.im} }
-func (a complex32) minus(b complex32) complex32 { return complex32{a.re - b.re, a.im - b.im} }
-func (a complex32) times(b complex32) complex32 {
-	return complex32{a.re*b.re - a.im*b.im, a.re*b.im + a.im*b.re}
-}
+func newSplit(n int) split { return split{make([]float32, n), make([]float32, n)} }
 
-// butterfly is the Fourier transform of four points, given in bit-reversed order.
-func butterfly(a, b, c, d complex32) (_, _, _, _ complex32) {
-	a, b, c, d = a.plus(b), a.minus(b), c.plus(d), complex32{c.im - d.im, d.re - c.re}
-	return a.plus(c), b.plus(d), a.minus(c), b.minus(d)
-}
-
-// fftPlan holds the tables for the spectrum of a Hann-windowed real signal,
-// which it treats as half as many complex points.
+// fftPlan holds the tables for the spectrum of a Hann-windowed real signal, which it treats as half as many complex
+// points. The transform has constant geometry (Pease, 1968), so each of its stages works on whole vectors.
 type fftPlan struct {
 	window   []float32
-	reversed []uint16         // where each eight points start in the signal
-	passes   [][][3]complex32 // the twiddle factors of each radix-4 pass after the first
-	unpack   []complex32
+	reversed []uint16 // where each point lies in the signal, in bit-reversed order
+	stages   []split  // the twiddle factors of each
+	unpack   split
 }
 
-// newFFTPlan takes a size that is a power of 4, from 16 to 65,536.
+// newFFTPlan takes a size that is a power of 2, from 16 to 65,536.
 func newFFTPlan(size int) *fftPlan {
-	root := func(k, n int) complex32 {
-		w := cmplx.Rect(1, -2*math.Pi*float64(k)/float64(n))
-		return complex32{float32(real(w)), float32(imag(w))}
-	}
-	p, points := &fftPlan{}, size/2
+	points := size / 2
+	p, roots := &fftPlan{}, newSplit(size)
 	for i := range size {
-		p.window = append(p.window, 0.5-0.5*root(i, size).re)
+		sin, cos := math.Sincos(-2 * math.Pi * float64(i) / float64(size))
+		roots.re[i], roots.im[i] = float32(cos), float32(sin)
+		p.window = append(p.window, 0.5-0.5*roots.re[i])
 	}
-	for i := 0; i < points; i += 8 {
+	for i := range points {
 		p.reversed = append(p.reversed, 2*(bits.Reverse16(uint16(i))>>(17-bits.Len(uint(points)))))
 	}
-	for quarter := 8; quarter < points; quarter *= 4 {
-		pass := make([][3]complex32, quarter)
-		for k := range pass {
-			pass[k] = [3]complex32{root(2*k, 4*quarter), root(k, 4*quarter), root(3*k, 4*quarter)}
+	for run := points / 2; run > 0; run /= 2 {
+		stage := newSplit(points / 2)
+		for i := range stage.re {
+			k := 2 * (i - i%run)
+			stage.re[i], stage.im[i] = roots.re[k], roots.im[k]
 		}
-		p.passes = append(p.passes, pass)
+		p.stages = append(p.stages, stage)
 	}
-	for k := range points/2 + 1 {
-		p.unpack = append(p.unpack, root(k, size))
-	}
+	p.unpack = split{roots.re[1:points], roots.im[1:points]}
 	return p
 }
 
-// power writes the squared magnitudes of the bins from 0 to size/2, unscaled.
-func (p *fftPlan) power(power, signal []float32, z []complex32) {
-	p.firstPass(z, signal)
-	for _, pass := range p.passes {
-		for n, rest := len(pass), z; len(rest) > 0; rest = rest[4*n:] {
-			a, b, c, d := rest[:n], rest[n:][:n], rest[2*n:][:n], rest[3*n:][:n]
-			for k := range pass {
-				w := &pass[k]
-				// This is butterfly, which is too large for the compiler to inline.
-				q, r, s, t := a[k], b[k].times(w[0]), c[k].times(w[1]), d[k].times(w[2])
-				q, r, s, t = q.plus(r), q.minus(r), s.plus(t), complex32{s.im - t.im, t.re - s.re}
-				a[k], b[k], c[k], d[k] = q.plus(s), r.plus(t), q.minus(s), r.minus(t)
-			}
-		}
+// power writes the squared magnitudes of the bins from 0 to size/2, unscaled. The work space is as long as the signal,
+// twice.
+func (p *fftPlan) power(power, signal, work []float32) {
+	n := len(p.reversed)
+	z, next, windowed := split{work[:n], work[n:][:n]}, split{work[2*n:][:n], work[3*n:][:n]}, work[2*n:][:2*n]
+	f32.Mul(windowed, signal, p.window)
+	for i, at := range p.reversed {
+		pair := (*[2]float32)(windowed[at:])
+		z.re[i], z.im[i] = pair[0], pair[1]
 	}
-	// Separate the spectra of the even and the odd samples, and join them.
-	for k, w := range p.unpack {
-		a, b := z[k], z[(len(z)-k)&(len(z)-1)]
-		even, odd := complex32{a.re + b.re, a.im - b.im}, complex32{a.im + b.im, b.re - a.re}.times(w)
-		low, high := even.plus(odd), even.minus(odd)
-		power[k], power[len(z)-k] = (low.re*low.re+low.im*low.im)/4, (high.re*high.re+high.im*high.im)/4
+	for _, twiddles := range p.stages {
+		even, odd := split{next.re[:n/2], next.im[:n/2]}, split{next.re[n/2:], next.im[n/2:]}
+		f32.Deinterleave2(even.re, odd.re, z.re)
+		f32.Deinterleave2(even.im, odd.im, z.im)
+		f32.ButterflyComplex(even.re, even.im, odd.re, odd.im, twiddles.re, twiddles.im)
+		z, next = next, z
 	}
-}
-
-// firstPass windows the signal, and transforms it eight points at a time into bit-reversed order.
-func (p *fftPlan) firstPass(z []complex32, signal []float32) {
-	const h = math.Sqrt2 / 2
-	window, step := p.window[:len(signal)], len(signal)/8
-	at := func(i int) complex32 { return complex32{signal[i] * window[i], signal[i+1] * window[i+1]} }
-	for group, start := range p.reversed {
-		i, out := int(start), (*[8]complex32)(z[8*group:])
-		a, b, c, d := butterfly(at(i), at(i+4*step), at(i+2*step), at(i+6*step))
-		e, f, g, k := butterfly(at(i+step), at(i+5*step), at(i+3*step), at(i+7*step))
-		f = complex32{h * (f.re + f.im), h * (f.im - f.re)}
-		g = complex32{g.im, -g.re}
-		k = complex32{h * (k.im - k.re), -h * (k.re + k.im)}
-		out[0], out[1], out[2], out[3] = a.plus(e), b.plus(f), c.plus(g), d.plus(k)
-		out[4], out[5], out[6], out[7] = a.minus(e), b.minus(f), c.minus(g), d.minus(k)
-	}
+	f32.RealFFTUnpack(next.re, next.im, z.re, z.im, p.unpack.re, p.unpack.im)
+	f32.AbsSqComplex(power, next.re, next.im)
+	first, last := z.re[0]+z.im[0], z.re[0]-z.im[0]
+	power[0], power[n] = first*first, last*last
 }
