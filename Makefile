@@ -83,20 +83,20 @@ models: ## train every bundled model again, then build it in
 	@$(GO) run ./datasets needs $(DATA)
 	$(MAKE) build
 	bin/tutti chord train $(DATA)/chord $(DATA)/band --progressions $(DATA)/band/progressions.csv.gz \
-		--force --out models/chord/chord.weights
-	bin/tutti chord train-audio $(DATA)/recordings $(DATA)/emotion/audio $(DATA)/chord $(DATA)/band \
+		--force --out bin/chord-midi.weights
+	bin/tutti chord train $(DATA)/recordings $(DATA)/emotion/audio $(DATA)/chord $(DATA)/band --medium audio \
 		--triads deam-model-labelled-chords.csv --progressions $(DATA)/band/progressions.csv.gz \
-		--from models/chord/chord.weights --force --out models/chord/both.weights
-	mv models/chord/both.weights models/chord/chord.weights
+		--from bin/chord-midi.weights --force --out models/chord/chord.weights
 	bin/tutti chord train-ukulele --force --out models/chord/ukulele/network.weights
 	bin/tutti melody train $(DATA)/melody --force --out models/melody/melody.weights
 	bin/tutti style train $(DATA)/style --genres $(DATA)/genre --force --out models/style/style.weights
 	bin/tutti region train $(DATA)/cantometrics --tunes $(DATA)/world --others $(DATA)/genre \
 		--melodies $(DATA)/melody --force --out models/region/region.weights
 	bin/tutti emotion train $(DATA)/emotion --force --out models/emotion/emotion.weights
-	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/style --force --out bin/rhythm-midi.weights
-	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/recordings --audio \
-		--from bin/rhythm-midi.weights --steps 3000 --force --out models/rhythm/rhythm.weights
+	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/style \
+		--force --out bin/rhythm-midi.weights
+	bin/tutti rhythm train $(DATA)/band $(DATA)/chord $(DATA)/melody $(DATA)/recordings --medium audio \
+		--from bin/rhythm-midi.weights --force --out models/rhythm/rhythm.weights
 	$(MAKE) build
 
 race: build ## run the tests under the race detector

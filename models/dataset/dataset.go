@@ -71,6 +71,17 @@ func Open(where string) (*Set, error) {
 	return set, nil
 }
 
+// Append adds another set's items and columns. The items keep their splits, and [Set.Table] stays with this set.
+func (s *Set) Append(other *Set) {
+	s.Columns = slices.Clone(s.Columns) // the items share them
+	for _, column := range other.Columns {
+		if !s.Has(column) {
+			s.Columns = append(s.Columns, column)
+		}
+	}
+	s.Items = append(s.Items, other.Items...)
+}
+
 // Split returns the items of a split, in the set's order. It is an error if there are none.
 func (s *Set) Split(name string) ([]*Item, error) {
 	if strings.EqualFold(name, All) {

@@ -12,8 +12,7 @@ import (
 
 type evalVerb struct {
 	cli.EvalFlags
-	cli.SelectionFlags
-	Render bool `help:"Hear the MIDI files as sound, rendered with fluidsynth, and add strums and single chords."`
+	Render bool `help:"Score the MIDI files as audio, rendered with fluidsynth, and add strums and single chords."`
 	cli.SynthFlag
 	chartFlags
 }
@@ -33,11 +32,8 @@ func (v *evalVerb) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	set, items, err := v.Open()
+	_, items, err := v.Open()
 	if err != nil {
-		return err
-	}
-	if items, err = v.Select(set, items); err != nil {
 		return err
 	}
 	e, err := v.Engine(plugin, nil)

@@ -26,7 +26,7 @@ func (v *evalUkuleleVerb) Run() error {
 	}
 	fmt.Printf("The network against theory:\n\n%s", train.EvaluateNetwork(network, v.Split, entries))
 	if v.Dictionary != "" {
-		fmt.Printf("\nTheory against the dictionary's sound rows:\n\n%s", train.EvaluateTheory(entries))
+		fmt.Printf("\nTheory against the dictionary's correct rows:\n\n%s", train.EvaluateTheory(entries))
 	}
 	return nil
 }

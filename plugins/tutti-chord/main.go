@@ -7,8 +7,7 @@ type verbs struct {
 	Lookup       lookupVerb       `cmd:"" help:"Name the chord of a ukulele fingering."`
 	Find         findVerb         `cmd:"" help:"Find ukulele fingerings for a chord, easiest first."`
 	Sheet        sheetVerb        `cmd:"" help:"Write a song's chart: as ChordPro, to print, or as a chord track."`
-	Train        trainVerb        `cmd:"" help:"Train a model on MIDI files with labelled chords."`
-	TrainAudio   trainAudioVerb   `cmd:"" help:"Train the network for sound on labelled MIDI files and recordings."`
+	Train        trainVerb        `cmd:"" help:"Train a model on MIDI files or recordings with labelled chords."`
 	Eval         evalVerb         `cmd:"" help:"Score a model on MIDI files or recordings with labelled chords."`
 	Reproduce    reproduceVerb    `cmd:"" help:"Repeat the paper's experiment: a major-or-minor perceptron."`
 	TrainUkulele trainUkuleleVerb `cmd:"" help:"Train the network that names fingerings."`

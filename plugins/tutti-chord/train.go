@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,67 +9,69 @@ import (
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/chord"
 	"github.com/tutti-midi/tutti/models/chord/train"
-	ukuleletrain "github.com/tutti-midi/tutti/models/chord/ukulele/train"
-	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
 )
 
-// dataFlags are the arguments that both networks' training takes.
-type dataFlags struct {
+type trainVerb struct {
 	cli.TrainFlags
 	More []string `arg:"" optional:"" help:"Further data sets."`
 	cli.SelectionFlags
-	Progressions string `placeholder:"FILE" help:"A table of songs' chords and keys, to learn from as well."`
+	Progressions string    `placeholder:"FILE" help:"A table of songs' chords and keys, to learn from as well."`
+	From         string    `placeholder:"FILE" help:"A model, or 'bundled', to fine-tune or, for audio, to add to."`
+	Steps        cli.Count `placeholder:"N" help:"Steps of learning. By default 30000, or 14000 for audio."`
+
+	cli.AudioFlags `set:"renderings=2400"`
+	Triads         string `group:"Audio" placeholder:"NAME" help:"A table of recordings' triads in the first set."`
 }
 
-type trainVerb struct {
-	dataFlags
-	From  string    `placeholder:"FILE" help:"Fine-tune this model, or 'bundled'."`
-	Steps cli.Count `default:"30000" help:"Steps of learning, each on 16 examples."`
-}
+const midiSteps, audioSteps = 30000, 14000
 
 func (*trainVerb) Help() string {
-	return `Examples:
+	return `The network for audio needs fluidsynth and ffmpeg.
+
+Examples:
 
   tutti chord train songs --out my.weights    # songs/a.mid, songs/a.chords.lab
   tutti chord train songs --from bundled --steps 2000 --out my.weights
+  tutti chord train songs recordings --medium audio --from my.weights --out both.weights
   tutti classify --set chord.model=my.weights song.mid`
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
-	return v.Make(func(m monitor.Monitor) ([]byte, error) {
-		data, err := v.read()
-		if err != nil {
-			return nil, err
-		}
-		settings := train.Options{Steps: int(v.Steps), Seed: v.Seed, Checkpoint: v.Checkpoint}
-		if settings.From, err = startFrom(v.From); err != nil {
-			return nil, err
-		}
-		weights, err := train.Train(ctx, m, data, settings)
-		return weights, withLabelsHint(err)
-	}, v.inputs(v.From)...)
-}
-
-// inputs returns the paths that are read.
-func (v *dataFlags) inputs(others ...string) []string {
-	return slices.Concat([]string{v.Data, v.Progressions}, v.More, others)
-}
-
-func (v *dataFlags) read() (data train.Data, err error) {
-	for _, path := range append([]string{v.Data}, v.More...) {
-		set, err := dataset.Open(path)
-		if err != nil {
-			return data, err
-		}
-		if set.Items, err = v.Select(set, set.Items); err != nil {
-			return data, err
-		}
-		data.Sets = append(data.Sets, set)
+	if !v.IsAudio() && (v.Triads != "" || len(v.SoundFont) > 0) {
+		return command.Usage("--triads and --soundfont need --medium audio")
 	}
-	if v.Progressions != "" {
+	return v.Make(func(m monitor.Monitor) ([]byte, error) {
+		weights, err := v.train(ctx, m)
+		return weights, withLabelsHint(err)
+	}, slices.Concat([]string{v.Data, v.Progressions, v.From}, v.More, v.SoundFont)...)
+}
+
+func (v *trainVerb) train(ctx context.Context, m monitor.Monitor) ([]byte, error) {
+	data, err := v.read()
+	if err != nil {
+		return nil, err
+	}
+	options := train.Options{Steps: cmp.Or(int(v.Steps), midiSteps), Seed: v.Seed, Checkpoint: v.Checkpoint}
+	if options.From, err = startFrom(v.From); err != nil {
+		return nil, err
+	}
+	if !v.IsAudio() {
+		return train.Train(ctx, m, data, options)
+	}
+	options.Steps = cmp.Or(int(v.Steps), audioSteps)
+	audio := train.AudioOptions{Options: options, SoundFonts: v.SoundFonts(), Renderings: int(v.Renderings)}
+	return train.Audio(ctx, m, data, audio)
+}
+
+func (v *trainVerb) read() (data train.Data, err error) {
+	data.Set, err = v.OpenSelected(v.Data, v.More...)
+	if err == nil && v.Progressions != "" {
 		data.Progressions, err = train.ReadProgressions(v.Progressions)
+	}
+	if err == nil && v.Triads != "" {
+		data.Triads, err = train.ReadTriads(data.Set, v.Triads)
 	}
 	return data, err
 }
@@ -89,13 +92,4 @@ func withLabelsHint(err error) error {
 		return command.Hint(err, "beside each X.mid, put X.chords.lab with lines of: start end chord")
 	}
 	return err
-}
-
-type trainUkuleleVerb struct {
-	cli.ModelFlags
-	Steps cli.Count `default:"30000" help:"Steps of learning."`
-}
-
-func (v *trainUkuleleVerb) Run(ctx context.Context) error {
-	return v.Make(func(m monitor.Monitor) ([]byte, error) { return ukuleletrain.Train(ctx, m, v.Seed, int(v.Steps)) })
 }

@@ -45,9 +45,11 @@ func (v *evalVerb) Run(ctx context.Context) error {
 }
 
 func openSplit(flags *cli.EvalFlags) (data *train.Data, midi, recordings []*dataset.Item, err error) {
-	if data, err = openData(flags.Data); err == nil {
-		midi, recordings, err = data.Split(flags.Split)
+	if data, err = openData(flags.Data); err != nil {
+		return nil, nil, nil, err
 	}
+	items, err := flags.Items(data.Set)
+	midi, recordings = train.ByMedium(items)
 	return data, midi, recordings, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/models/emotion"
 	"github.com/tutti-midi/tutti/models/emotion/train"
@@ -14,11 +15,12 @@ import (
 
 type trainVerb struct {
 	cli.TrainFlags
+	cli.SelectionFlags
 	Epochs cli.Count `default:"10" help:"Passes over the training recordings."`
 	Render bool      `default:"true" negatable:"" help:"Also learn from the MIDI files rendered with fluidsynth."`
 	cli.SynthFlag
 
-	KeepNetworks bool `help:"Keep the bundled networks, and fit only the regressor for whole recordings."`
+	Medium *features.Medium `enum:"midi,audio" placeholder:"midi|audio" help:"Train only this medium's network."`
 }
 
 func (*trainVerb) Help() string {
@@ -34,10 +36,16 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		if err != nil {
 			return nil, err
 		}
-		model, err := train.Train(ctx, m, data, train.Options{
+		if data.Set.Items, err = v.Select(data.Set, data.Set.Items); err != nil {
+			return nil, err
+		}
+		options := train.Options{
 			Seed: v.Seed, Checkpoint: v.Checkpoint, Epochs: int(v.Epochs), Render: v.Render, Synth: v.Synth(),
-			KeepNetworks: v.KeepNetworks,
-		})
+		}
+		if v.Medium != nil {
+			options.Medium = *v.Medium
+		}
+		model, err := train.Train(ctx, m, data, options)
 		if err != nil {
 			return nil, err
 		}

@@ -17,7 +17,7 @@ import (
 
 type composeVerb struct {
 	From  string  `arg:"" optional:"" name:"opening" help:"A MIDI file to continue."`
-	Out   string  `required:"" placeholder:"FILE" help:"Where to write the tune."`
+	Out   string  `required:"" short:"o" placeholder:"FILE" help:"Where to write the tune."`
 	Force bool    `help:"Replace the file if it exists."`
 	Seed  *uint64 `placeholder:"N" help:"The same seed and flags give the same tune. By default, a new one."`
 	BPM   float64 `name:"bpm" placeholder:"110" help:"The tempo in quarter notes a minute."`

@@ -12,8 +12,7 @@ import (
 
 type evalVerb struct {
 	cli.EvalFlags
-	cli.SelectionFlags
-	Live      bool    `help:"Hear the tunes as if they were being played, without the files' grids."`
+	Live      bool    `help:"Score the tunes as if they were being played, without the files' grids."`
 	Transpose int     `placeholder:"SEMITONES" help:"Move the tunes up or down."`
 	Speed     float64 `default:"1" help:"Play the tunes so many times as fast."`
 	Jitter    float64 `placeholder:"MS" help:"Move each note in time, with this standard deviation."`
@@ -30,11 +29,8 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	if !(v.Speed >= 0.1 && v.Speed <= 10 && v.Jitter >= 0 && v.Jitter <= 1000) {
 		return command.Usage("--speed must be from 0.1 to 10, and --jitter from 0 to 1000")
 	}
-	set, items, err := v.Open()
+	_, items, err := v.Open()
 	if err != nil {
-		return err
-	}
-	if items, err = v.Select(set, items); err != nil {
 		return err
 	}
 	e, err := v.Engine(plugin, nil)

@@ -36,14 +36,8 @@ func (v *trainVerb) train(ctx context.Context, m monitor.Monitor) ([]byte, error
 	if v.Epochs > maxEpochs {
 		return nil, command.Usage("--epochs must be at most %d", maxEpochs)
 	}
-	set, err := dataset.Open(v.Data)
+	set, err := v.OpenSelected(v.Data)
 	if err != nil {
-		return nil, err
-	}
-	if _, err := set.Split(dataset.Train); err != nil {
-		return nil, err
-	}
-	if set.Items, err = v.Select(set, set.Items); err != nil {
 		return nil, err
 	}
 	tunes, err := train.ReadTunes(ctx, m, dataset.Filter(set.Items, func(item *dataset.Item) bool {

@@ -21,35 +21,38 @@ import (
 )
 
 type evalVerb struct {
-	Data     string `arg:"" help:"A table of coded songs or the Global Jukebox's folder; with --others, MIDI tunes."`
-	Others   string `placeholder:"SET" help:"Score on MIDI: the tunes, and this music that should get no answer."`
-	Melodies string `placeholder:"SET" help:"With --split source: the melody corpus, to train on too."`
-	Split    string `placeholder:"COLUMN" help:"Cross-validate over this column's folds (fold, or five at random)."`
-	Model    string `placeholder:"FILE" help:"Score this model on every song."`
-	Seed     uint64 `default:"1" help:"Seed of each fold's training."`
+	Data   string `arg:"" help:"A table of coded songs or the Global Jukebox's folder; with --others, MIDI tunes."`
+	Others string `placeholder:"SET" help:"Score on MIDI: the tunes, and this music that should get no answer."`
+	Split  string `placeholder:"NAME" help:"For coded songs, a column of folds; for tunes, a split; or all."`
+	Model  string `placeholder:"FILE" help:"Use this model in place of the bundled one."`
+	Seed   uint64 `default:"1" help:"Seed of each fold's training."`
 	trainingFlags
+
+	LeaveOutSources bool   `help:"With --others: score each tune with classifiers trained without its source."`
+	Melodies        string `placeholder:"SET" help:"With --leave-out-sources: the melody corpus, to train on too."`
 }
 
 func (*evalVerb) Help() string {
-	return `With --split all, it scores the bundled model on every song.
-On MIDI, --split is test, another split, all, or source, which trains afresh with sources left out.
+	return `Coded songs are cross-validated, by default over the column fold or else five random folds. With --model or
+--split all, a trained model is scored on every song. Tunes are scored on the split test by default.
 
 Examples:
 
   tutti region eval songs.csv --label village
   tutti region eval DATA/cantometrics --split society_fold
-  tutti region eval DATA/world --others DATA/genre --split source`
+  tutti region eval DATA/world --others DATA/genre --leave-out-sources`
 }
 
 func (v *evalVerb) Run(ctx context.Context) error {
-	if v.Melodies != "" && (v.Others == "" || !strings.EqualFold(v.Split, "source")) {
-		return command.Usage("--melodies needs --others and --split source")
-	}
-	if v.Others != "" {
+	all := strings.EqualFold(v.Split, dataset.All)
+	switch {
+	case v.Melodies != "" && !v.LeaveOutSources:
+		return command.Usage("--melodies needs --leave-out-sources")
+	case v.LeaveOutSources && (v.Others == "" || v.Split != "" && !all):
+		return command.Usage("--leave-out-sources needs --others, and scores all splits")
+	case v.Others != "":
 		return cli.Monitored(func(m monitor.Monitor) error { return v.evaluateNotes(ctx, m) })
-	}
-	allSongs := strings.EqualFold(v.Split, dataset.All)
-	if v.Model != "" && v.Split != "" && !allSongs {
+	case v.Model != "" && v.Split != "" && !all:
 		return command.Usage("cross-validation trains its own models, so --model does not go with --split %s", v.Split)
 	}
 	return cli.Monitored(func(m monitor.Monitor) error {
@@ -57,7 +60,7 @@ func (v *evalVerb) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if allSongs || v.Model != "" {
+		if all || v.Model != "" {
 			return v.evaluate(ctx, examples)
 		}
 		return v.crossValidate(ctx, m, examples)
@@ -69,13 +72,17 @@ func (v *evalVerb) evaluateNotes(ctx context.Context, m monitor.Monitor) error {
 	if err != nil {
 		return err
 	}
-	music, err := train.OpenMusic(v.Data, v.Others, v.Melodies)
+	tunes, err := v.OpenSelected(v.Data)
+	if err != nil {
+		return err
+	}
+	music, err := train.OpenMusic(tunes, v.Others, v.Melodies)
 	if err != nil {
 		return err
 	}
 	var evaluation *train.NotesEvaluation
-	if strings.EqualFold(v.Split, "source") {
-		evaluation, err = train.LeaveSourcesOut(ctx, m, model, music, v.Seed, newEngine)
+	if v.LeaveOutSources {
+		evaluation, err = train.EvaluateSourcesLeftOut(ctx, m, model, music, v.Seed, newEngine)
 	} else {
 		evaluation, err = train.EvaluateNotes(ctx, m, model, music, cmp.Or(v.Split, dataset.Test), newEngine)
 	}
@@ -103,7 +110,7 @@ func (v *evalVerb) evaluate(ctx context.Context, examples []train.Example) error
 		return err
 	}
 	fmt.Printf("%d songs. Any that the model was trained on flatter it; "+
-		"the bundled one has heard the Global Jukebox's.\n\n", len(examples))
+		"the bundled one was trained on the Global Jukebox's.\n\n", len(examples))
 	printEvaluations(network, nil)
 	return nil
 }
@@ -114,7 +121,7 @@ func (v *evalVerb) crossValidate(ctx context.Context, m monitor.Monitor, example
 	}
 	folds, err := train.Folds(examples, v.Split)
 	if err != nil {
-		return command.Hint(err, "the Global Jukebox's folder has the splits fold and society_fold")
+		return command.Hint(err, "the Global Jukebox's folder has the columns fold and society_fold")
 	}
 	cv, err := train.CrossValidate(ctx, m, folds, train.Options{Epochs: int(v.Epochs), Seed: v.Seed}, newEngine)
 	if err != nil {

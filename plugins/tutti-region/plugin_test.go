@@ -89,7 +89,7 @@ func TestEveryRegionHasItsPlace(t *testing.T) {
 
 func TestEvalEqualsScoringClassify(t *testing.T) {
 	data := testenv.Data(t, "cantometrics")
-	examples := must(songFlags{canto.Detect}.examples(&monitor.Silent{}, data, "region"))
+	examples := must(songFlags{Numbers: canto.Detect}.examples(&monitor.Silent{}, data, "region"))
 	printed := must(exec.Command(filepath.Join(testenv.Bin(t), "tutti"),
 		"classify", "--plugins", "region", "--format", "jsonl", filepath.Join(data, "data.csv")).Output())
 	answers := map[string]string{}

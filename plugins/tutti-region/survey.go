@@ -16,7 +16,8 @@ import (
 )
 
 type surveyVerb struct {
-	cli.EvalFlags
+	cli.EvalFlags `set:"split=all"`
+
 	By string `placeholder:"COLUMN" help:"The column that names a file's collection (collection, or its folder)."`
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tutti-midi/tutti/host/sdk/command"
+	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/region/train"
 	"github.com/tutti-midi/tutti/plugins/internal/cli"
@@ -33,15 +34,8 @@ func (*trainVerb) Help() string {
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
-	inputs := []string{v.Data}
-	if v.Tunes != "" {
-		inputs = append(inputs, v.Tunes, v.Others)
-	}
-	if v.Melodies != "" {
-		if v.Tunes == "" {
-			return command.Usage("--melodies needs --tunes and --others")
-		}
-		inputs = append(inputs, v.Melodies)
+	if v.Melodies != "" && v.Tunes == "" {
+		return command.Usage("--melodies needs --tunes and --others")
 	}
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
 		examples, err := v.examples(m, v.Data, v.Label)
@@ -54,10 +48,14 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		}
 		options := train.Options{Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}
 		if v.Tunes != "" {
-			if options.Music, err = train.OpenMusic(v.Tunes, v.Others, v.Melodies); err != nil {
+			tunes, err := dataset.Open(v.Tunes)
+			if err != nil {
+				return nil, err
+			}
+			if options.Music, err = train.OpenMusic(tunes, v.Others, v.Melodies); err != nil {
 				return nil, err
 			}
 		}
 		return train.Train(ctx, m, examples, options)
-	}, inputs...)
+	}, v.Data, v.Tunes, v.Others, v.Melodies)
 }

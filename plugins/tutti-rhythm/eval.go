@@ -11,8 +11,7 @@ import (
 
 type evalVerb struct {
 	cli.EvalFlags
-	cli.SelectionFlags
-	Live   bool   `help:"Hear the files as if they were being played, with no grid and no look-ahead."`
+	Live   bool   `help:"Score the files as if they were being played, with no grid and no look-ahead."`
 	NoGrid bool   `help:"Hide the files' tempos and time signatures."`
 	By     string `default:"source" placeholder:"COLUMN" help:"Give a row for each value of this column."`
 }
@@ -25,11 +24,8 @@ func (*evalVerb) Help() string {
 }
 
 func (v *evalVerb) Run(ctx context.Context) error {
-	set, items, err := v.Open()
+	_, items, err := v.Open()
 	if err != nil {
-		return err
-	}
-	if items, err = v.Select(set, items); err != nil {
 		return err
 	}
 	e, err := v.Engine(plugin, nil)

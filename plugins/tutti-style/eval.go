@@ -17,9 +17,8 @@ import (
 
 type evalVerb struct {
 	cli.EvalFlags
-	cli.SelectionFlags
 	Invariance bool `help:"Also count the labels that change with key and tempo."`
-	Live       bool `help:"Hear each file as if it were being played, without its own bars."`
+	Live       bool `help:"Score each file as if it were being played, without its own bars."`
 
 	LeaveOutSources bool `help:"Score each file of a genre set with genres learnt without its source. Takes minutes."`
 }
@@ -37,14 +36,13 @@ func (v *evalVerb) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	items := set.Items
-	if !train.HasSplits(items) {
+	if !train.HasSplits(set.Items) {
 		command.Warn("%s names no splits, so all of it is scored: if the model was trained on it, the figures flatter",
 			set.Path)
-	} else if items, err = set.Split(v.Split); err != nil {
-		return err
+		v.Split = dataset.All
 	}
-	if items, err = v.Select(set, items); err != nil {
+	items, err := v.Items(set)
+	if err != nil {
 		return err
 	}
 	e, err := v.Engine(plugin, nil)

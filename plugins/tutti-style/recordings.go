@@ -17,12 +17,12 @@ import (
 // keepMedium keeps the recordings or else the other files, and warns of those that it leaves out.
 func keepMedium(items []*dataset.Item, medium features.Medium, advice string) []*dataset.Item {
 	kept := dataset.Filter(items, func(item *dataset.Item) bool { return item.IsAudio() == (medium == features.Audio) })
-	heard, other := "MIDI", "recordings"
+	taken, other := "MIDI", "recordings"
 	if medium == features.Audio {
-		heard, other = "audio", "MIDI files"
+		taken, other = "audio", "MIDI files"
 	}
 	if len(kept) < len(items) {
-		command.Warn("%s left out because the model hears %s: %d%s", other, heard, len(items)-len(kept), advice)
+		command.Warn("%s left out because the model takes %s: %d%s", other, taken, len(items)-len(kept), advice)
 	}
 	return kept
 }
@@ -31,7 +31,7 @@ func keepMedium(items []*dataset.Item, medium features.Medium, advice string) []
 func (v *trainVerb) medium(items []*dataset.Item) features.Medium {
 	switch {
 	case v.Medium != nil:
-		return features.Medium(*v.Medium)
+		return *v.Medium
 	case 2*len(dataset.Filter(items, (*dataset.Item).IsAudio)) > len(items):
 		return features.Audio
 	}

@@ -23,7 +23,7 @@ type trainVerb struct {
 	cli.SelectionFlags
 	Label string `placeholder:"COLUMN" help:"The column of labels. By default label, period, or the only one."`
 
-	Medium *string `enum:"midi,audio" placeholder:"MEDIUM" help:"Learn from midi or audio; by default the commoner."`
+	Medium *features.Medium `enum:"midi,audio" placeholder:"midi|audio" help:"The medium; by default the commoner."`
 
 	Expression bool `help:"Also use loudness and, in MIDI, tempo, register and fine timing, as for performers."`
 	NoBars     bool `help:"Leave out the metre and the bars, even if they would help."`
@@ -32,7 +32,7 @@ type trainVerb struct {
 	Steps cli.Count `placeholder:"N" help:"Steps of learning. By default they grow with the music, from 150 to 12000."`
 	Pop   string    `placeholder:"DIR" help:"Learn to reject the popular music of DIR/chord and DIR/emotion."`
 
-	Genres string `placeholder:"DIR" help:"With periods, also learn the genre, and name a period only where it fits."`
+	Genres string `placeholder:"SET" help:"With periods, also learn the genre, and name a period only where it fits."`
 }
 
 // hints holds the advice for each way in which a data set can be unfit for training.
@@ -109,16 +109,15 @@ type selection struct {
 }
 
 func (v *trainVerb) choose() (s selection, err error) {
-	if s.set, err = dataset.Open(v.Data); err != nil {
+	if s.set, err = v.OpenSelected(v.Data); err != nil {
 		return s, err
 	}
 	if s.column, err = v.column(s.set); err != nil {
 		return s, err
 	}
-	s.items, err = v.Select(s.set, s.set.Items)
-	s.medium = v.medium(s.items)
-	s.items = keepMedium(s.items, s.medium, " (choose with --medium)")
-	return s, err
+	s.medium = v.medium(s.set.Items)
+	s.items = keepMedium(s.set.Items, s.medium, " (choose with --medium)")
+	return s, nil
 }
 
 func withHint(err error) error {

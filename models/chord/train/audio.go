@@ -30,9 +30,12 @@ type AudioOptions struct {
 }
 
 // Audio fits the network for audio to renderings of the labelled MIDI files, and to the labelled recordings. It
-// returns a weights file that has the rest from the model From, which must be set.
+// returns a weights file that has the rest from the model From, or else from the bundled one.
 func Audio(ctx context.Context, m monitor.Monitor, data Data, o AudioOptions) ([]byte, error) {
 	const changedCopies = 3
+	if err := o.SoundFonts.Check(); err != nil {
+		return nil, err
+	}
 	train, err := readClips(ctx, m, data, dataset.Train, o.SoundFonts, o.Renderings, changedCopies, o.Seed)
 	if err != nil {
 		return nil, err
@@ -71,6 +74,10 @@ func readClips(
 func trainAudioNetwork(
 	ctx context.Context, m monitor.Monitor, train, valid *clipSet, o Options,
 ) (*chord.Model, error) {
+	base, err := o.base()
+	if err != nil {
+		return nil, err
+	}
 	params := nn.NewParams(o.Seed)
 	newObjective(params, features.Audio, audioShape).network.Initialise()
 	trainer := nn.Trainer{
@@ -86,10 +93,10 @@ func trainAudioNetwork(
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return nil, err
 	}
-	config := o.From.Config
+	config := base.Config
 	config.Notes = new(config.ShapeOf(features.MIDI))
 	config.Shape, config.Spectrum, config.AudioDecoder = audioShape, features.Semitones2, startAudioDecoder
-	carryOver(params, o.From.Params(), func(name string) bool { return !isForAudio(name) })
+	carryOver(params, base.Params(), func(name string) bool { return !isForAudio(name) })
 	return chord.New(params, config), nil
 }
 

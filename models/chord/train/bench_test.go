@@ -21,7 +21,7 @@ func benchmark(b *testing.B, live bool) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	pieces, err := readPieces(b.Context(), &monitor.Silent{}, []*dataset.Set{set}, dataset.Valid)
+	pieces, err := readPieces(b.Context(), &monitor.Silent{}, set, dataset.Valid)
 	if err != nil {
 		b.Fatal(err)
 	}

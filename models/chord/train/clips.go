@@ -196,7 +196,7 @@ const f0Suffix = ".f0.csv"
 func readRecordings(
 	ctx context.Context, m monitor.Monitor, data Data, name string, copies int, seed uint64,
 ) ([]*clip, error) {
-	items, err := splitItems(data.Sets, name)
+	items, err := data.Set.Split(name)
 	if err != nil {
 		return nil, err
 	}

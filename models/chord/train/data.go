@@ -41,19 +41,8 @@ type piece struct {
 	transposition int
 }
 
-func splitItems(sets []*dataset.Set, split string) (items []*dataset.Item, err error) {
-	for _, set := range sets {
-		more, err := set.Split(split)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, more...)
-	}
-	return items, nil
-}
-
-func readPieces(ctx context.Context, m monitor.Monitor, sets []*dataset.Set, split string) ([]*piece, error) {
-	items, err := splitItems(sets, split)
+func readPieces(ctx context.Context, m monitor.Monitor, set *dataset.Set, split string) ([]*piece, error) {
+	items, err := set.Split(split)
 	if err == nil {
 		items, err = labelled(dataset.Filter(items, (*dataset.Item).IsMIDI))
 	}

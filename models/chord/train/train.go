@@ -44,7 +44,7 @@ var ErrOtherShape = errors.New("the model to start from has another shape")
 
 // Data is what a model learns from.
 type Data struct {
-	Sets         []*dataset.Set
+	Set          *dataset.Set
 	Progressions []Progression // for the exercises and the key; there may be none
 	Triads       Triads        // for audio; likewise
 }
@@ -54,11 +54,19 @@ type Options struct {
 	Steps      int
 	Seed       uint64
 	Checkpoint string
-	// From, if set, is a model to fine-tune.
+	// From, if set, is a model for [Train] to fine-tune. The network that is not trained comes from it.
 	From *chord.Model
 }
 
-// Train fits the network for notes and the key's classifiers to the train splits, chooses and calibrates them on valid,
+// base returns the model From, or else the bundled one.
+func (o Options) base() (*chord.Model, error) {
+	if o.From != nil {
+		return o.From, nil
+	}
+	return chord.Load("")
+}
+
+// Train fits the network for notes and the key's classifiers to the train split, chooses and calibrates them on valid,
 // and returns a weights file. The network for audio is that of the model to fine-tune, or else the bundled one.
 func Train(ctx context.Context, m monitor.Monitor, data Data, o Options) ([]byte, error) {
 	train, err := readSplit(ctx, m, data, dataset.Train)
@@ -92,7 +100,7 @@ type split struct {
 }
 
 func readSplit(ctx context.Context, m monitor.Monitor, data Data, name string) (*split, error) {
-	pieces, err := readPieces(ctx, m, data.Sets, name)
+	pieces, err := readPieces(ctx, m, data.Set, name)
 	if err != nil {
 		return nil, err
 	}
@@ -132,12 +140,9 @@ func (s *split) examples(lookAhead bool, rng *rand.Rand) []*example {
 func trainNetwork(
 	ctx context.Context, m monitor.Monitor, train, valid *split, o Options,
 ) (*nn.Params, chord.Config, error) {
-	base := o.From
-	if base == nil {
-		var err error
-		if base, err = chord.Load(""); err != nil {
-			return nil, chord.Config{}, err
-		}
+	base, err := o.base()
+	if err != nil {
+		return nil, chord.Config{}, err
 	}
 	config := base.Config
 	config.Notes, config.Decoder, config.Key = &noteShape, startDecoder, chord.DefaultConfig().Key

@@ -19,7 +19,7 @@ import (
 
 // Data is rated music: MIDI files, recordings or both.
 type Data struct {
-	items   []*dataset.Item
+	Set     *dataset.Set
 	ratings map[*dataset.Item]*ratings
 }
 
@@ -49,13 +49,18 @@ func (d *Data) add(path string) error {
 	if err != nil {
 		return err
 	}
+	if d.Set == nil {
+		d.Set = set
+	} else {
+		d.Set.Append(set)
+	}
 	byPath := map[string]*ratings{}
 	for _, item := range set.Items {
 		r, err := readRatings(item)
 		if err != nil {
 			return RatingError{fmt.Errorf("%s: %s: %w", path, item.Path, err)}
 		}
-		d.items, d.ratings[item], byPath[item.Path] = append(d.items, item), r, r
+		d.ratings[item], byPath[item.Path] = r, r
 	}
 	rows, err := set.Table("dynamic.csv", "path", "time", "valence", "arousal")
 	if errors.Is(err, fs.ErrNotExist) {
@@ -105,11 +110,10 @@ func readNumber(text string) (float64, error) {
 	return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 }
 
-// Split returns the MIDI files and the recordings of a split.
-func (d *Data) Split(name string) (midi, recordings []*dataset.Item, err error) {
-	items, err := (&dataset.Set{Path: "the data set", Items: d.items}).Split(name)
+// ByMedium divides items into the MIDI files and the recordings.
+func ByMedium(items []*dataset.Item) (midi, recordings []*dataset.Item) {
 	recordings = dataset.Filter(items, func(item *dataset.Item) bool { return !item.IsMIDI() })
-	return dataset.Filter(items, (*dataset.Item).IsMIDI), recordings, err
+	return dataset.Filter(items, (*dataset.Item).IsMIDI), recordings
 }
 
 // target returns a head's target at a time. A dynamic rating covers the time since the one before.

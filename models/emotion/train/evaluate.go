@@ -115,7 +115,7 @@ type Evaluation struct {
 func (d *Data) newEvaluation(source string, engines int) *Evaluation {
 	var dynamic, static emotion.Average
 	var counts [4]int
-	for _, item := range d.items {
+	for _, item := range d.Set.Items {
 		if r := d.ratings[item]; item.Split == dataset.Train && sourceOf(item) == source {
 			counts[r.quadrant]++
 			static.Add(r.static, 1)

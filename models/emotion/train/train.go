@@ -3,13 +3,14 @@ package train
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/emotion"
 	"github.com/tutti-midi/tutti/models/emotion/internal/network"
@@ -21,12 +22,11 @@ import (
 // Options are the settings of [Train].
 type Options struct {
 	Seed       uint64
-	Checkpoint string       // of the ensemble for audio; the network for notes takes seconds
-	Epochs     int          // passes over the recordings
-	Render     bool         // also train the ensemble on the solo MIDI files,
-	Synth      render.Synth // rendered with this
-
-	KeepNetworks bool // take the bundled networks, and fit only the regressor for whole recordings
+	Checkpoint string          // of the ensemble for audio; the network for notes takes seconds
+	Epochs     int             // passes over the recordings
+	Render     bool            // also train the ensemble on the solo MIDI files,
+	Synth      render.Synth    // rendered with this
+	Medium     features.Medium // if set, the other medium keeps its bundled weights
 }
 
 type trainer struct {
@@ -39,31 +39,32 @@ type trainer struct {
 // Train fits a model on the train split, and calibrates it on the valid split if there is one.
 // For a medium that the data lack, it keeps the bundled weights.
 func Train(ctx context.Context, m monitor.Monitor, data *Data, o Options) (*emotion.Model, error) {
-	midi, recordings, err := data.Split(dataset.Train)
+	items, err := data.Set.Split(dataset.Train)
 	if err != nil {
 		return nil, err
 	}
-	validMIDI, validRecordings, _ := data.Split(dataset.Valid)
+	valid, _ := data.Set.Split(dataset.Valid)
+	midi, recordings := ByMedium(items)
+	validMIDI, validRecordings := ByMedium(valid)
+	notes, audio := len(midi) > 0 && o.Medium != features.Audio, len(recordings) > 0 && o.Medium != features.MIDI
 	t := &trainer{o, m, data, &emotion.Model{}}
 	switch {
-	case t.KeepNetworks && len(recordings) == 0:
-		return nil, errors.New("there is nothing to train: the networks are kept, and the data hold no recordings")
-	case t.KeepNetworks:
-		t.model, err = emotion.Load("")
-	case len(midi) == 0 || len(recordings) == 0:
-		m.Log("the data hold only one of MIDI and audio: keeping the bundled network for the other")
+	case !notes && !audio:
+		return nil, fmt.Errorf("%s has no %s files to train on", data.Set.Path, o.Medium)
+	case !notes || !audio:
+		m.Log("training on only one of MIDI and audio, and keeping the bundled network for the other")
 		t.model, err = emotion.Load("")
 	}
-	if err == nil && t.Render && len(midi) > 0 && len(recordings) > 0 {
+	if err == nil && audio && t.Render && len(midi) > 0 {
 		err = t.Synth.Check()
 	}
-	if err == nil && len(midi) > 0 && !t.KeepNetworks {
+	if err == nil && notes {
 		err = t.trainNotes(ctx, midi, validMIDI)
 	}
-	if err == nil && len(recordings) > 0 && !t.KeepNetworks {
+	if err == nil && audio {
 		err = t.trainAudio(ctx, recordings, validRecordings, midi)
 	}
-	if err == nil && len(recordings) > 0 {
+	if err == nil && audio {
 		err = t.trainClips(ctx, recordings, validRecordings, midi)
 	}
 	return t.model, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/table"
+	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
 	canto "github.com/tutti-midi/tutti/models/region/cantometrics"
 )
@@ -97,6 +98,21 @@ func joinTables(songs *canto.Table, folder string) error {
 		if err := songs.Join(rows, joined.key); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
+	}
+	return nil
+}
+
+// Select keeps the songs that a selection picks. It is an error if no song meets one of its conditions.
+func (c *Corpus) Select(selection dataset.Selection) error {
+	for _, condition := range slices.Concat(selection.Only, selection.Without) {
+		if !slices.ContainsFunc(c.Songs, func(song canto.Song) bool { return condition.Holds(song.Get) }) {
+			return fmt.Errorf("no song of %s has %s=%s", c.Path, condition.Column, condition.Value)
+		}
+	}
+	before := len(c.Songs)
+	c.Songs = slices.DeleteFunc(c.Songs, func(song canto.Song) bool { return !selection.Keeps(song.Get) })
+	if len(c.Songs) == 0 && before > 0 {
+		return fmt.Errorf("the selection leaves no songs of %s", c.Path)
 	}
 	return nil
 }

@@ -111,9 +111,9 @@ func EvaluateNotes(
 	return ev, ev.add(ctx, m, model, music, newEngine)
 }
 
-// LeaveSourcesOut is a cross-validation over sources, with all splits pooled. The classifiers for notes are trained
-// afresh for each fold. The temperature, the smoothing and the threshold stay those of the model.
-func LeaveSourcesOut(
+// EvaluateSourcesLeftOut is a cross-validation over sources, with all splits pooled. The classifiers for notes are
+// trained afresh for each fold. The temperature, the smoothing and the threshold stay those of the model.
+func EvaluateSourcesLeftOut(
 	ctx context.Context, m monitor.Monitor, model *region.Model, music *Music, seed uint64, newEngine NewEngine,
 ) (*NotesEvaluation, error) {
 	ev, err := newNotesEvaluation(model)

@@ -34,13 +34,9 @@ type Music struct {
 	Melodies []*dataset.Item
 }
 
-// OpenMusic opens the data sets, of which the melodies may be "". A piece of folk music that is in several is kept
-// once.
-func OpenMusic(tunesPath, othersPath, melodiesPath string) (*Music, error) {
-	tunes, err := dataset.Open(tunesPath)
-	if err != nil {
-		return nil, err
-	}
+// OpenMusic joins the other data sets to the tunes. The melodies may be "". A piece of folk music that is in several
+// sets is kept once.
+func OpenMusic(tunes *dataset.Set, othersPath, melodiesPath string) (*Music, error) {
 	if err := tunes.Require(dataset.LabelColumn); err != nil {
 		return nil, err
 	}

@@ -81,8 +81,12 @@ func TestMelodiesLeaveOutWhatIsListedOrHeldOut(t *testing.T) {
 		}
 		return folder
 	}
-	music, err := OpenMusic(
-		write("path,label,source,work,split\nlisted.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n"),
+	tunes, err := dataset.Open(
+		write("path,label,source,work,split\nlisted.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	music, err := OpenMusic(tunes,
 		write("path,label,split\nother.mid,jazz,train\n"),
 		write("path,collection,source,family,split\nlisted.mid,dutch,big,1,train\nvariant.mid,dutch,big,2,train\n"+
 			"test.mid,dutch,big,4,test\nlied.mid,art-song,big,5,train\nnew.mid,dutch,small,6,valid\n"))
@@ -99,7 +103,11 @@ func TestMelodiesLeaveOutWhatIsListedOrHeldOut(t *testing.T) {
 
 // TestNotesRecipe trains the model for notes on a sixth of the music, and scores its regions on other tunes.
 func TestNotesRecipe(t *testing.T) {
-	all, err := OpenMusic(testenv.Data(t, "world"), testenv.Data(t, "genre"), testenv.Data(t, "melody"))
+	tunes, err := dataset.Open(testenv.Data(t, "world"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, err := OpenMusic(tunes, testenv.Data(t, "genre"), testenv.Data(t, "melody"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -20,12 +20,12 @@ func TestLookupAndFindHoldTheDictionary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sound := 0
+	correct := 0
 	for _, e := range entries {
 		if !e.InChord() {
 			continue
 		}
-		sound++
+		correct++
 		names, shapes := ukulele.Standard.Lookup(e.Frets), ukulele.Standard.Find(e.Chord)
 		if !slices.ContainsFunc(names, func(n ukulele.Name) bool { return n.Chord == e.Chord }) {
 			t.Errorf("lookup of %s lacks %s", e.Frets, e.Chord)
@@ -36,8 +36,8 @@ func TestLookupAndFindHoldTheDictionary(t *testing.T) {
 			t.Errorf("find %s lacks %s", e.Chord, e.Frets)
 		}
 	}
-	if sound != 2110 {
-		t.Errorf("%d sound rows, want 2110", sound)
+	if correct != 2110 {
+		t.Errorf("%d correct rows, want 2110", correct)
 	}
 }
 
