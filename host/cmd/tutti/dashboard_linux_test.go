@@ -199,6 +199,9 @@ func drawOn(host *exec.Cmd, terminal *os.File) {
 // BenchmarkKeyToFrame times a chord's key, from its byte entering a terminal to the new chord's name
 // leaving it, with all the bundled plugins. Only the plugin's answer holds the notes that it looks for.
 func BenchmarkKeyToFrame(b *testing.B) {
+	// The plugin hears quicker chords as passing notes over one harmony, and may not name them. The odd microseconds
+	// keep the keys out of step with the frames.
+	const gap = 250*time.Millisecond + 1337*time.Microsecond
 	for _, size := range [][2]uint16{{80, 24}, {160, 48}} {
 		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
 			screen, terminal := openPTY(b, size[0], size[1])
@@ -233,7 +236,7 @@ func BenchmarkKeyToFrame(b *testing.B) {
 			see("help")
 			var times []time.Duration
 			for i := 0; b.Loop(); i++ {
-				for time.Sleep(100*time.Millisecond + 1337*time.Microsecond); len(frames) > 0; {
+				for time.Sleep(gap); len(frames) > 0; {
 					<-frames
 				}
 				pressed := time.Now()
