@@ -19,6 +19,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
+	"github.com/tutti-midi/tutti/host/sdk/command"
 )
 
 type checkup struct{ failed bool }
@@ -55,9 +56,17 @@ func (d *checkup) print(state, subject, finding string) {
 	fmt.Printf("%-4s  %-15s %s\n", state, subject, escape.Printable(finding))
 }
 
+// fail prints an error, without the subject that it may start with, and then its hint.
+func (d *checkup) fail(subject string, err error) {
+	d.print(broken, subject, strings.TrimPrefix(err.Error(), subject+": "))
+	if hint := command.HintOf(err); hint != "" {
+		d.print("", "", "hint: "+hint)
+	}
+}
+
 func (d *checkup) checkSettings() {
 	if _, err := settings.Load(); err != nil {
-		d.print(broken, "settings", err.Error())
+		d.fail("settings", err)
 	} else if _, err := os.Stat(settings.Path()); err != nil {
 		d.print(absent, "settings", "none; they would be in "+settings.Path())
 	} else {
@@ -68,7 +77,7 @@ func (d *checkup) checkSettings() {
 func (d *checkup) checkPlugins(ctx context.Context) {
 	instances, err := registry.Selection{}.Instances()
 	if err != nil {
-		d.print(broken, "plugins", fmt.Sprintf("%v; looked in %s", err, strings.Join(supervisor.Folders(), ", ")))
+		d.fail("plugins", err)
 		return
 	}
 	plugins, failures := supervisor.DefaultConfig.LaunchAll(ctx, instances)
@@ -79,7 +88,7 @@ func (d *checkup) checkPlugins(ctx context.Context) {
 			plugin.Runner.Close()
 		}
 		if err != nil {
-			d.print(broken, "plugin "+instances[i].Name, err.Error())
+			d.fail("plugin "+instances[i].Name, err)
 		} else {
 			d.print(fine, "plugin "+plugin.Name, instances[i].Path)
 		}
@@ -95,11 +104,10 @@ func playScale(ctx context.Context, plugin *engine.Plugin) error {
 		notes = append(notes, music.Note{Start: float64(i), End: float64(i + 1), Pitch: pitch, Velocity: 80})
 	}
 	e, err := registry.Suppliers(ctx, supervisor.DefaultConfig, plugin)
+	defer e.Close() // some may have started, even with an error
 	if err != nil {
-		e.Close()
 		return err
 	}
-	defer e.Close()
 	_, err = (&engine.Engine{Plugins: []*engine.Plugin{plugin}, Hidden: e.Hidden}).Classify(ctx,
 		engine.MIDI(music.Events(notes, nil), nil), engine.Options{AsLive: true})
 	return err
