@@ -63,7 +63,7 @@ func complete(parser *kong.Kong, words []string) {
 // namesAPlugin reports whether a plugin's name may follow the words.
 func namesAPlugin(words []string) bool {
 	return len(words) == 0 || slices.Contains([]string{"--plugins", "--from"}, words[len(words)-1]) ||
-		slices.Contains([]string{"help", "plugins check", "plugins remove"}, strings.Join(words, " "))
+		slices.Contains([]string{"help", "plugins check", "plugins pack", "plugins remove"}, strings.Join(words, " "))
 }
 
 // plainLine keeps a plugin that knows nothing of completion from putting its output on the command line.

@@ -16,7 +16,7 @@ import (
 
 type liveCommand struct {
 	sourceFlags
-	Format string `enum:"auto,dashboard,text,jsonl" default:"auto" help:"One of dashboard, text, jsonl."`
+	Format string `enum:"auto,dashboard,text,jsonl" default:"auto" help:"One of auto, dashboard, text, jsonl."`
 	outputFlags
 	playFlags
 }

@@ -52,7 +52,7 @@ func (f *sourceFlags) source(interactive bool, outputs live.Outputs) (source *li
 	case f.Replay != "":
 		source, err = live.Replay(f.Replay, speed)
 	case f.Speed != "":
-		err = command.Usage("--speed goes with --replay")
+		err = command.Usage("--speed goes with --replay or --pcm")
 	case f.Mic:
 		source = live.Microphone()
 	case f.Virtual:

@@ -149,4 +149,4 @@ func unavailable(cause error) error {
 	return command.Hint(fmt.Errorf("%w: %s", ErrUnavailable, reason), "%s", advice)
 }
 
-const webAdvice = "`tutti web` can take a keyboard through Chrome or Edge"
+const webAdvice = "use tutti web, which takes a keyboard through Chrome, Edge or Firefox"

@@ -21,7 +21,7 @@ func explain(err error) (reason, advice string) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "this system has no ALSA sequencer (" + alsa.Device + ")",
-			"load it with `modprobe snd-seq`, or give a container /dev/snd; or " + webAdvice
+			"load it with modprobe snd-seq, or give a container /dev/snd; or " + webAdvice
 	case errors.Is(err, fs.ErrPermission):
 		return err.Error(), "join the audio group and log in again"
 	}
