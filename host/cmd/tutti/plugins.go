@@ -27,12 +27,12 @@ func (c *pluginsListCommand) Run() error {
 		return registry.NoPlugins()
 	}
 	plugins, failures := supervisor.DefaultConfig.LaunchAll(context.Background(), instances)
+	describe := registry.Describe
+	if c.Format == "jsonl" {
+		describe = registry.DescribeAsJSON
+	}
 	allWell := true
 	for i, plugin := range plugins {
-		describe := registry.Describe
-		if c.Format == "jsonl" {
-			describe = registry.DescribeAsJSON
-		}
 		if _, err := os.Stdout.Write(describe(instances[i], plugin, failures[i])); err != nil {
 			return err
 		}

@@ -87,8 +87,8 @@ func (p *probe) classify(
 }
 
 func (p *probe) Open(session sdk.Session) (engine.Stream, error) {
-	line, err := p.Runner.Open(session)
-	return &probeStream{Stream: line, probe: p, latest: map[string]float64{}}, err
+	stream, err := p.Runner.Open(session)
+	return &probeStream{Stream: stream, probe: p, latest: map[string]float64{}}, err
 }
 
 type probeStream struct {
@@ -97,16 +97,16 @@ type probeStream struct {
 	latest map[string]float64 // the time of each output's last answer
 }
 
-func (l *probeStream) Close() { l.Stream.Close() }
+func (s *probeStream) Close() { s.Stream.Close() }
 
-func (l *probeStream) Exchange(ctx context.Context, frame *sdk.Frame) (*sdk.Answers, error) {
-	if frame.Time < l.from && !frame.End {
+func (s *probeStream) Exchange(ctx context.Context, frame *sdk.Frame) (*sdk.Answers, error) {
+	if frame.Time < s.from && !frame.End {
 		return &sdk.Answers{}, nil
 	}
 	started := time.Now()
-	answers, err := l.Stream.Exchange(ctx, frame)
-	if slices.ContainsFunc(frame.Features, func(s *features.Series) bool { return s.Len() > 0 }) {
-		l.waits = append(l.waits, time.Since(started))
+	answers, err := s.Stream.Exchange(ctx, frame)
+	if slices.ContainsFunc(frame.Features, func(rows *features.Series) bool { return rows.Len() > 0 }) {
+		s.waits = append(s.waits, time.Since(started))
 	}
 	switch _, lost := errors.AsType[*engine.LostError](err); {
 	case lost:
@@ -116,19 +116,19 @@ func (l *probeStream) Exchange(ctx context.Context, frame *sdk.Frame) (*sdk.Answ
 	case err != nil:
 		return nil, err
 	}
-	return answers, l.checkTimes(answers.Timeline)
+	return answers, s.checkTimes(answers.Timeline)
 }
 
 // checkTimes sees the answers before the engine sorts them.
-func (l *probeStream) checkTimes(timeline []sdk.Prediction) error {
+func (s *probeStream) checkTimes(timeline []sdk.Prediction) error {
 	for _, p := range timeline {
 		switch {
-		case p.Time < l.latest[p.Output]:
-			return fmt.Errorf("output %s goes back in time, from %g s to %g s", p.Output, l.latest[p.Output], p.Time)
+		case p.Time < s.latest[p.Output]:
+			return fmt.Errorf("output %s goes back in time, from %g s to %g s", p.Output, s.latest[p.Output], p.Time)
 		case p.End != 0 && p.End < p.Time:
 			return fmt.Errorf("output %s has an answer at %g s that ends at %g s", p.Output, p.Time, p.End)
 		}
-		l.latest[p.Output] = p.Time
+		s.latest[p.Output] = p.Time
 	}
 	return nil
 }

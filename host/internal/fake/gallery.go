@@ -123,27 +123,27 @@ func summary(pitch, notes int) []sdk.Prediction {
 
 // galleryAnswers answers for a pitch. In each class of three, label pitch%3 has 70%, the next 20% and the last 10%.
 func galleryAnswers(pitch, notes int) []sdk.Prediction {
-	odds := make([]float32, 3)
-	odds[pitch%3], odds[(pitch+1)%3], odds[(pitch+2)%3] = 0.7, 0.2, 0.1
+	probabilities := make([]float32, 3)
+	probabilities[pitch%3], probabilities[(pitch+1)%3], probabilities[(pitch+2)%3] = 0.7, 0.2, 0.1
 	class, name := float64(pitch%12), "key "+strconv.Itoa(pitch)
 	return []sdk.Prediction{
 		{Output: "banner", Label: name, Display: "#" + strconv.Itoa(pitch), Labels: []string{name, "other"},
 			Probabilities: []float32{0.9, 0.1}, Pitches: []int{pitch}},
 		{Output: "grip", Label: "x 3 2 0 1 0", Frets: []int{-1, 3, 2, 0, 1, 0}},
-		{Output: "guess", Probabilities: odds},
+		{Output: "guess", Probabilities: probabilities},
 		{Output: "weight", Value: class, Pitches: []int{pitch}},
-		{Output: "season", Probabilities: odds, Evidence: []sdk.Evidence{
+		{Output: "season", Probabilities: probabilities, Evidence: []sdk.Evidence{
 			{Text: "long days", Weight: 0.8}, {Text: Markup + Escape, Weight: -0.3},
 		}},
 		{Output: "step", Value: float64((notes+2)%3 + 1), Display: strconv.Itoa((notes+2)%3+1) + " of 3"},
 		{Output: "height", Value: float64(pitch)},
-		{Output: "city", Probabilities: odds, Remark: "only a guess <br>" + Escape},
+		{Output: "city", Probabilities: probabilities, Remark: "only a guess <br>" + Escape},
 		{Output: "across", Value: class/6 - 1},
 		{Output: "up", Value: float64(notes%5)/4 - 0.5},
-		{Output: "weather", Probabilities: odds},
+		{Output: "weather", Probabilities: probabilities},
 		{Output: "spot", X: class, Y: float64(notes % 12)},
 		{Output: "dot", X: float64(notes % 12), Y: class},
-		{Output: "colour", Probabilities: odds},
+		{Output: "colour", Probabilities: probabilities},
 		{Output: "level", Value: float64(pitch)},
 		{Output: "motto", Label: Markup + Escape},
 		{Output: "shy", Abstain: "too <em>shy</em>"},

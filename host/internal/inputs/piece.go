@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
@@ -66,6 +67,19 @@ func (it Item) MIDI() (*midifile.File, error) {
 		err = cmp.Or(midifile.CheckScore(it.Name, nil), err)
 	}
 	return file, err
+}
+
+// audio begins to read the item as a recording.
+func (it Item) audio() (*audio.Reader, error) {
+	if it.Path != "" {
+		reader, err := audio.Open(it.Path)
+		return reader, withoutPath(err)
+	}
+	stream, err := it.Open()
+	if err != nil {
+		return nil, err
+	}
+	return audio.NewClosingReader(stream)
 }
 
 func (it Item) rows() ([]sdk.Row, error) {

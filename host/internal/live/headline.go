@@ -4,16 +4,14 @@ import (
 	"strings"
 
 	"github.com/tutti-midi/tutti/host/engine"
+	"github.com/tutti-midi/tutti/host/internal/report"
 	"github.com/tutti-midi/tutti/host/music"
 )
 
-// OtherNames returns the likeliest few of the answers that a prediction did not choose, as people read them.
+// OtherNames returns the runners-up that are shown beside a headline.
 func OtherNames(p *engine.Prediction) (names []string) {
-	const most, leastProbability = 2, 0.1
-	for _, choice := range p.Ranked() {
-		if choice.Label != p.Label && choice.Probability >= leastProbability && len(names) < most {
-			names = append(names, choice.Name)
-		}
+	for _, choice := range report.RunnersUp(p, 0.1) {
+		names = append(names, choice.Name)
 	}
 	return names
 }

@@ -19,16 +19,12 @@ const pollTime = 200 * time.Millisecond
 // then releases its keys and returns nil. It fails only if the port cannot be
 // opened at the start.
 //
-// onStatus, which may be nil, is told true once the port is open. If the device
-// is unplugged, its keys and pedals are released and onStatus is told false,
-// then true when it is back.
+// onStatus is told true once the port is open. If the device is unplugged, its
+// keys and pedals are released and onStatus is told false, then true when it is back.
 //
 // onEvents is never called twice at once, nor after Listen returns. It should
 // be quick, and must not keep the slice.
 func Listen(ctx context.Context, port Port, onEvents func([]music.Event), onStatus func(connected bool)) error {
-	if onStatus == nil {
-		onStatus = func(bool) {}
-	}
 	device := &device[drivers.In]{name: port.Name, id: port.id, list: port.driver.Ins}
 	in, err := device.open()
 	if err != nil {
@@ -84,10 +80,10 @@ func follow(
 	stop()
 	_ = in.Close()
 	r.releaseAll()
-	if ctx.Err() == nil {
-		defer onStatus(false)
-	}
 	r.close()
+	if ctx.Err() == nil {
+		onStatus(false)
+	}
 	return nil
 }
 

@@ -78,30 +78,30 @@ func list[P drivers.Port](d drivers.Driver, query func() ([]P, error)) ([]Port, 
 }
 
 // Choose returns the port that a user means by a number, an address, a whole
-// name or, in any letter case, part of a name. With no wish it returns the one
+// name or, in any letter case, part of a name. Given nothing, it returns the one
 // keyboard that is attached. Its errors list the ports to choose from.
-func Choose(ports []Port, wish string) (Port, error) {
-	if wish = strings.TrimSpace(wish); wish == "" {
+func Choose(ports []Port, wanted string) (Port, error) {
+	if wanted = strings.TrimSpace(wanted); wanted == "" {
 		return onlyKeyboard(ports)
 	}
 	for _, matches := range []func(Port) bool{
-		func(p Port) bool { return strconv.Itoa(p.Number) == wish || p.Address == wish },
-		func(p Port) bool { return p.Name == wish },
-		func(p Port) bool { return strings.EqualFold(p.Name, wish) },
+		func(p Port) bool { return strconv.Itoa(p.Number) == wanted || p.Address == wanted },
+		func(p Port) bool { return p.Name == wanted },
+		func(p Port) bool { return strings.EqualFold(p.Name, wanted) },
 		func(p Port) bool { // a lone digit is a wrong number, not the 1 of "MIDI 1"
-			return strings.Contains(strings.ToLower(p.Name), strings.ToLower(wish)) && (len(wish) > 1 || wish[0] > '9')
+			return strings.Contains(strings.ToLower(p.Name), strings.ToLower(wanted)) && (len(wanted) > 1 || wanted[0] > '9')
 		},
 	} {
 		if found := filter(ports, matches); len(found) == 1 {
 			return found[0], nil
 		} else if len(found) > 1 {
-			return Port{}, fmt.Errorf("%w matches %q: %s", ErrSeveral, wish, names(found))
+			return Port{}, fmt.Errorf("%w matches %q: %s", ErrSeveral, wanted, names(found))
 		}
 	}
 	if len(ports) == 0 {
-		return Port{}, fmt.Errorf("%w %q: there are none", ErrNoMatch, wish)
+		return Port{}, fmt.Errorf("%w %q: there are none", ErrNoMatch, wanted)
 	}
-	return Port{}, fmt.Errorf("%w %q among %s", ErrNoMatch, wish, names(ports))
+	return Port{}, fmt.Errorf("%w %q among %s", ErrNoMatch, wanted, names(ports))
 }
 
 var (

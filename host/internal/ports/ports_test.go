@@ -133,7 +133,7 @@ func TestATwinIsNotTakenForTheDevice(t *testing.T) {
 
 func TestABusyPortIsAnError(t *testing.T) {
 	_, list := plugIn(t, &quietPort{openErr: errors.New("busy")})
-	if err := Listen(t.Context(), list[0], func([]music.Event) {}, nil); err == nil ||
+	if err := Listen(t.Context(), list[0], func([]music.Event) {}, func(bool) {}); err == nil ||
 		!strings.Contains(err.Error(), "Piano") {
 		t.Errorf("error %v", err)
 	}

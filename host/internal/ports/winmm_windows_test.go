@@ -115,7 +115,7 @@ func TestWinMMNamesTheCauseOfABusyPort(t *testing.T) {
 	standIn(t, "Piano.in")
 	port := find(t, Inputs, "")
 	listenTo(t, port).expect(t, "connected")
-	err := Listen(t.Context(), port, func([]music.Event) {}, nil)
+	err := Listen(t.Context(), port, func([]music.Event) {}, func(bool) {})
 	if err == nil || !strings.Contains(err.Error(), `"Piano": another program has it open`) ||
 		!strings.Contains(command.HintOf(err), "DAW") {
 		t.Errorf("error %v", err)

@@ -44,7 +44,7 @@ func (forPeople) rows(*Text) int         { return 0 }
 
 // width is known before any answer is, so that rows can be written as they come.
 func (c output) width() int {
-	const odds, unlisted, number = len(" 100%"), 8, len("-0.00 ")
+	const percent, unlisted, number = len(" 100%"), 8, len("-0.00 ")
 	width := unlisted
 	switch c.Kind {
 	case sdk.Number:
@@ -59,7 +59,7 @@ func (c output) width() int {
 		for _, name := range names {
 			width = max(width, utf8.RuneCountInString(name))
 		}
-		width += odds
+		width += percent
 	}
 	return max(width, len(c.name()))
 }
@@ -86,7 +86,7 @@ func (f grid) write(w *bufio.Writer, r *Result, _ *timeline, _ int) error {
 	for i, c := range f.columns {
 		cell := "-"
 		if p := engine.Find(r.Summary, c.plugin.Name, c.ID); p != nil {
-			cell = withOdds(p)
+			cell = withProbability(p)
 		}
 		text = fmt.Appendf(text, "%-*s  ", f.widths[i], cell)
 	}
@@ -115,7 +115,7 @@ func (f digests) write(w *bufio.Writer, r *Result, _ *timeline, _ int) error {
 			text = fmt.Appendf(text, "\n  %-*s", f.pluginWidth, p.Plugin)
 		}
 		previous = p.Plugin
-		text = fmt.Appendf(text, "  %s: %s", p.Output, withOdds(p))
+		text = fmt.Appendf(text, "  %s: %s", p.Output, withProbability(p))
 	}
 	return put(w, append(text, "\n\n"...))
 }

@@ -59,12 +59,22 @@ func Percent(probability float64) string {
 	return fmt.Sprintf("%.0f%%", 100*probability)
 }
 
-// withOdds adds the answer's probability, if it has one.
-func withOdds(p *engine.Prediction) string {
+// withProbability adds the answer's probability, if it has one.
+func withProbability(p *engine.Prediction) string {
 	if len(p.Probabilities) == 0 {
 		return Answer(p)
 	}
 	return Answer(p) + " " + Percent(p.Probability(p.Label))
+}
+
+// RunnersUp returns the two likeliest answers that a prediction did not choose, if they have some probability.
+func RunnersUp(p *engine.Prediction, leastProbability float64) (choices []engine.Choice) {
+	for _, choice := range p.Ranked() {
+		if choice.Label != p.Label && choice.Probability >= leastProbability && len(choices) < 2 {
+			choices = append(choices, choice)
+		}
+	}
+	return choices
 }
 
 // inFull adds the runners-up, or the reason for having no answer.
@@ -73,15 +83,13 @@ func inFull(p *engine.Prediction) string {
 		return "no answer: " + escape.Printable(p.Abstain)
 	}
 	var others []string
-	for _, choice := range p.Ranked() {
-		if choice.Label != p.Label && choice.Probability >= 0.05 && len(others) < 2 {
-			others = append(others, escape.Printable(choice.Name)+" "+Percent(choice.Probability))
-		}
+	for _, choice := range RunnersUp(p, 0.05) {
+		others = append(others, escape.Printable(choice.Name)+" "+Percent(choice.Probability))
 	}
 	if len(others) == 0 {
-		return withOdds(p)
+		return withProbability(p)
 	}
-	return withOdds(p) + "  (" + strings.Join(others, ", ") + ")"
+	return withProbability(p) + "  (" + strings.Join(others, ", ") + ")"
 }
 
 func title(output *sdk.Output) string { return escape.Printable(cmp.Or(output.Title, output.ID)) }

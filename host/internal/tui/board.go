@@ -115,8 +115,8 @@ func (r *reading) last() *engine.Prediction {
 	return r.past[len(r.past)-1]
 }
 
-// excuse says why there is no answer.
-func (r *reading) excuse() string {
+// abstention says why there is no answer.
+func (r *reading) abstention() string {
 	if len(r.past) == 0 {
 		return "–"
 	}

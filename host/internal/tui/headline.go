@@ -50,7 +50,7 @@ func headlineHeights(width int) []int {
 // to it. The key is the label of the output that the hint names for it.
 func (d drawing) headline(c canvas, key string) {
 	if c.height <= fontRows {
-		d.caption(c, d.odds())
+		d.caption(c, d.percent())
 		return
 	}
 	zoom := (c.height - 1) / fontRows

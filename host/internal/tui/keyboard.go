@@ -32,8 +32,8 @@ type computerKeyboard struct {
 }
 
 // pitches returns what a key plays: a letter its note, and 1 to 7 the triad on that degree of C major.
-func (t *computerKeyboard) pitches(key rune) (pitches music.PitchSet) {
-	base := 60 + 12*t.octave
+func (k *computerKeyboard) pitches(key rune) (pitches music.PitchSet) {
+	base := 60 + 12*k.octave
 	if i := strings.IndexRune(noteKeys, key); i >= 0 {
 		pitches.Put(music.Pitch(base + i))
 	} else if key >= '1' && key <= '7' {
@@ -45,81 +45,81 @@ func (t *computerKeyboard) pitches(key rune) (pitches music.PitchSet) {
 }
 
 // letter returns the key that plays a pitch, or nothing.
-func (t *computerKeyboard) letter(pitch int) string {
-	if i := pitch - 60 - 12*t.octave; t.play != nil && i >= 0 && i < len(noteKeys) {
+func (k *computerKeyboard) letter(pitch int) string {
+	if i := pitch - 60 - 12*k.octave; k.play != nil && i >= 0 && i < len(noteKeys) {
 		return noteKeys[i : i+1]
 	}
 	return ""
 }
 
-func (t *computerKeyboard) shiftOctave(by int) { t.octave = min(max(t.octave+by, -2), 2) }
+func (k *computerKeyboard) shiftOctave(by int) { k.octave = min(max(k.octave+by, -2), 2) }
 
 // press plays a key. Where releases are not reported, it ends the notes before it, unless it adds to them.
-func (t *computerKeyboard) press(key rune, adds bool, now time.Time) {
-	pitches := t.pitches(key)
-	if t.play == nil || pitches.Len() == 0 {
+func (k *computerKeyboard) press(key rune, adds bool, now time.Time) {
+	pitches := k.pitches(key)
+	if k.play == nil || pitches.Len() == 0 {
 		return
 	}
-	if t.releases {
-		if _, repeats := t.down[key]; !repeats {
-			t.down[key] = pitches
-			t.change(pitches, pitches)
+	if k.releases {
+		if _, repeats := k.down[key]; !repeats {
+			k.down[key] = pitches
+			k.change(pitches, pitches)
 		}
 		return
 	}
-	soon, repeats := now.Sub(t.lastAt) < together, key == t.lastKey
-	t.lastKey, t.lastAt = key, now
+	soon, repeats := now.Sub(k.lastAt) < together, key == k.lastKey
+	k.lastKey, k.lastAt = key, now
 	if soon && repeats {
 		return
 	}
 	if !soon {
-		t.chord = music.PitchSet{}
+		k.chord = music.PitchSet{}
 	}
 	if adds {
-		t.chord = t.held
+		k.chord = k.held
 	}
 	ending := pitches
-	for pitch := range t.held.All() {
-		if !t.chord.Has(pitch) && !repeats {
+	for pitch := range k.held.All() {
+		if !k.chord.Has(pitch) && !repeats {
 			ending.Put(pitch)
 		}
 	}
 	for pitch := range pitches.All() {
-		t.chord.Put(pitch)
+		k.chord.Put(pitch)
 	}
-	t.change(ending, pitches)
+	k.change(ending, pitches)
 }
 
-func (t *computerKeyboard) release(key rune) {
-	t.change(t.down[key], music.PitchSet{})
-	delete(t.down, key)
+func (k *computerKeyboard) release(key rune) {
+	k.change(k.down[key], music.PitchSet{})
+	delete(k.down, key)
 }
 
 // fade releases everything once it has rung for long enough.
-func (t *computerKeyboard) fade(now time.Time) {
-	if !t.releases && now.Sub(t.lastAt) >= ringing {
-		t.silence()
+func (k *computerKeyboard) fade(now time.Time) {
+	if !k.releases && now.Sub(k.lastAt) >= ringing {
+		k.silence()
 	}
 }
 
-func (t *computerKeyboard) silence() {
-	clear(t.down)
-	t.change(t.held, music.PitchSet{})
+func (k *computerKeyboard) silence() {
+	clear(k.down)
+	k.change(k.held, music.PitchSet{})
 }
 
-func (t *computerKeyboard) change(ending, starting music.PitchSet) {
+func (k *computerKeyboard) change(ending, starting music.PitchSet) {
 	var events []music.Event
 	for pitch := range ending.All() {
-		if t.held.Has(pitch) {
-			t.held.Remove(pitch)
+		if k.held.Has(pitch) {
+			k.held.Remove(pitch)
 			events = append(events, music.Event{Kind: music.NoteOff, Number: uint8(pitch)})
 		}
 	}
 	for pitch := range starting.All() {
-		t.held.Put(pitch)
+		k.held.Put(pitch)
 		events = append(events, music.Event{Kind: music.NoteOn, Number: uint8(pitch), Value: typedVelocity})
 	}
 	if len(events) > 0 {
-		t.play(events...)
+		k.play(events...)
 	}
 }

@@ -92,7 +92,7 @@ func (p *panel) plane(d drawing) plane {
 const trailLength = 60
 
 func (p plane) draw(c canvas) {
-	room := p.caption(c, p.odds())
+	room := p.caption(c, p.percent())
 	if x, y := p.x.last(), p.y.last(); p.Kind != sdk.Point && x != nil && y != nil {
 		values := fmt.Sprintf("  %s %s  %s %s", p.x.title(), report.Answer(x), p.y.title(), report.Answer(y))
 		if widthOf(values) <= room.width {

@@ -95,7 +95,7 @@ func (r *reading) title() string { return cmp.Or(r.Title, r.ID) }
 
 // caption writes the title and the answer on the top row, before some figure, and returns the room between them.
 func (d drawing) caption(c canvas, figure string) (room canvas) {
-	answer, s := d.excuse(), faint
+	answer, s := d.abstention(), faint
 	if p := d.last(); p != nil {
 		answer, s = report.Answer(p), d.answer
 	}
@@ -106,7 +106,8 @@ func (d drawing) caption(c canvas, figure string) (room canvas) {
 	return c.part(c.text(x+1, 0, s, answer)+1, 0, c.width, 1)
 }
 
-func (d drawing) odds() string {
+// percent returns the answer's probability, if it has one.
+func (d drawing) percent() string {
 	if p := d.last(); p != nil && len(p.Probabilities) > 0 {
 		return report.Percent(p.Probability(p.Label))
 	}
@@ -125,10 +126,10 @@ func (d drawing) class(c canvas) {
 	p := d.last()
 	switch {
 	case c.height < 3:
-		d.caption(c, d.odds())
+		d.caption(c, d.percent())
 	case p == nil:
 		c.text(0, 0, faint, d.title())
-		c.below(1).paragraph(faint, d.excuse())
+		c.below(1).paragraph(faint, d.abstention())
 	default:
 		if len(p.Probabilities) > 0 && widthOf(d.title()+report.Answer(p)) >= c.width { // the top bar names the answer
 			c.text(0, 0, faint, d.title())
