@@ -151,9 +151,9 @@ func testEveryHint(p tab) {
 	p.hold("W") // 61
 	p.see(headline, "#61")
 	for expression, want := range map[string]any{
-		`all("banner .octave .held").map((key) => key.dataset.pitch)`:               1,
-		`["finger", "open", "muted"].map((mark) => all("grip ." + mark).length)`:    "3,2,1",
-		`all(".keyboard [data-odds]").map((k) => k.dataset.pitch + k.dataset.odds)`: "4810%,6070%,7220%",
+		`all("banner .octave .held").map((key) => key.dataset.pitch)`:                     1,
+		`["finger", "open", "muted"].map((mark) => all("grip ." + mark).length)`:          "3,2,1",
+		`all(".keyboard [data-percent]").map((k) => k.dataset.pitch + k.dataset.percent)`: "4810%,6070%,7220%",
 		`text("guess .name")`:   "C4|C5|C3",
 		`text("weight .value")`: "1 g",
 		`all(".pulse i").length + "/" + all(".pulse .lit").length`:            "3/1",
@@ -170,7 +170,7 @@ func testEveryHint(p tab) {
 		`all("colour .name")[0].textContent`:                                  fake.Markup,
 		`text("level .value")`:                                                "61 <dB>",
 		`text("motto .answer")`:                                               markup,
-		`text("shy .excuse")`:                                                 "too <em>shy</em>",
+		`text("shy .abstention")`:                                             "too <em>shy</em>",
 		`text("novel .value") + text("footnote .value")`:                      2,
 		`all("total .value").length`:                                          0,
 		`text(".reasons li")`:                                                 "+long days|−" + markup,

@@ -106,7 +106,7 @@ func testChordCard(p tab) {
 	p.midi(0, "41, 56, 60, 63")
 	p.see(faded, "headline,fretboard,text,text")
 	p.press("More")
-	p.see(`text("[data-output$=quality] .excuse")`, "no chord") // the plugin has now fallen silent
+	p.see(`text("[data-output$=quality] .abstention")`, "no chord") // the plugin has now fallen silent
 	p.see(headline+` + all(".finger").length + `+staff, "Fm74Staff: F2 A♭3 C4 E♭4")
 	p.setOption("chord", "baritone")
 	p.see(tuning+` + all(".finger").length`, "D|G|B|E0") // the old frets would be wrong

@@ -24,9 +24,9 @@ const rows = (await unpack("results"))
     open: document.getElementById(`piece-${i}`) ? async () => JSON.parse(await unpack(`piece-${i}`)) : undefined,
   }));
 
+const drawn = counted(rows.filter((row) => row.open).length, "piece");
 const limits = [
-  about.full &&
-    `To stay small, this report has timelines for only the first ${counted(rows.filter((row) => row.open).length, "piece")}.`,
+  about.full && `To stay small, this report has timelines for only the first ${drawn}.`,
   about.left_out > 0 && `It had no room for ${counted(about.left_out, "more result")}.`,
 ].filter(Boolean);
 const versions = [`tutti ${about.tutti}`, ...about.plugins.map(({ name, version }) => `${name} ${version}`)];

@@ -1,7 +1,7 @@
 // The widgets for outputs with no hint: bars, a gauge and plain text.
 import { fill, html, styled, write } from "tutti/draw/dom.js";
 import { scaleOf, valuesOf } from "tutti/draw/outputs.js";
-import { answerOf, brief, nameOf, oddsOf, percent, ranked } from "tutti/draw/words.js";
+import { answerOf, brief, nameOf, percentOf, percent, ranked } from "tutti/draw/words.js";
 
 const HISTOGRAM_BINS = 24;
 /** An answer, or a text, of more letters than this is set smaller. */
@@ -14,8 +14,8 @@ const [SHORT_ANSWER, SHORT_TEXT] = [12, 8];
  */
 export function bars(source, count = 3, skip = 0) {
   const rows = Array.from({ length: Math.min(count, (source.labels?.length ?? Infinity) - skip) }, () => {
-    const [name, odds] = [html("span", "name"), html("span", "odds")];
-    return { name, odds, element: html("li", {}, name, odds) };
+    const [name, figure] = [html("span", "name"), html("span", "percent")];
+    return { name, figure, element: html("li", {}, name, figure) };
   });
   return {
     element: html("ol", skip ? "bars" : "bars led", ...rows.map((row) => row.element)),
@@ -26,7 +26,7 @@ export function bars(source, count = 3, skip = 0) {
       rows.forEach((row, i) => {
         const [label, probability] = /** @type {[string, number]} */ (choices[i + skip] ?? ["", 0]);
         write(row.name, named.findLast((each) => each.label === label)?.display ?? nameOf(source, label));
-        write(row.odds, label && prediction?.probabilities ? percent(probability) : "");
+        write(row.figure, label && prediction?.probabilities ? percent(probability) : "");
         styled(row.element, { share: probability }).hidden = !label && moment.kind !== "instant";
       });
     },
@@ -68,17 +68,17 @@ function histogram(places) {
  * @param {Source} source
  * @returns {Widget}
  */
-export function verdict(source) {
-  const [answer, odds] = [html("span", "answer"), html("span", "odds")];
+export function statement(source) {
+  const [answer, figure] = [html("span", "answer"), html("span", "percent")];
   return {
-    element: html("p", `verdict ${source.kind}`, answer, odds),
+    element: html("p", `statement ${source.kind}`, answer, figure),
     draw(prediction) {
       write(answer, answerOf(source, prediction));
       answer.classList.toggle(
         "long",
         answerOf(source, prediction).length > (source.kind === "text" ? SHORT_TEXT : SHORT_ANSWER),
       );
-      write(odds, oddsOf(prediction));
+      write(figure, percentOf(prediction));
     },
   };
 }

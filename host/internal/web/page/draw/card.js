@@ -12,7 +12,7 @@ const REASONS_IN_VIEW = 3;
 /** With more panels than this on its front, a live card gives each class one line there. */
 const PANELS_IN_FULL = 3;
 
-/** A card has two faces: the main answers, and behind "More" the details and all the evidence. A headline is on both. */
+/** A card has the main answers in front, and the details and all the evidence behind "More". A headline is on both. */
 export class Card {
   status = html("p", "status");
   #group = html("div", "panels");

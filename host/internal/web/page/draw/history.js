@@ -1,5 +1,5 @@
 // A class's probabilities, or a number, over time.
-import { bars, gauge, verdict } from "tutti/draw/basics.js";
+import { bars, gauge, statement } from "tutti/draw/basics.js";
 import { fill, html, styled } from "tutti/draw/dom.js";
 import { labelsOf, plotLine, plotStack } from "tutti/draw/plots.js";
 import { Surface, swatchOf } from "tutti/draw/surface.js";
@@ -15,7 +15,7 @@ export function overTime(source) {
   const surface = new Surface(`${titleOf(source)} over time`, (on) =>
     (isClass ? plotStack : plotLine)(on, source, ...shown),
   );
-  const [answer, legend] = [verdict(source), html("ul", "legend")];
+  const [answer, legend] = [statement(source), html("ul", "legend")];
   const timed = html("div", "together", answer.element, html("div", "plot", surface.element), isClass && legend);
   const plain = isClass ? bars(source, 5) : gauge(source);
   const timeless = html("div", {}, plain.element);
@@ -50,7 +50,7 @@ function legendOf(source, labels, prediction) {
       "li",
       {},
       html("span", "name", nameOf(source, label)),
-      html("span", "odds", prediction ? percent(probability) : ""),
+      html("span", "percent", prediction ? percent(probability) : ""),
     );
     return styled(item, { swatch: swatchOf(index) });
   });

@@ -5,7 +5,10 @@ import { html, styled } from "tutti/draw/dom.js";
 const STARTS = [0, 0.62, 1, 1.78, 2, 3, 3.58, 4, 4.7, 5, 5.82, 6];
 const BLACK_WIDTH = 0.6;
 
-/** @typedef {{ element: HTMLElement, left: number, width: number, black: boolean }} PianoKey left and width are shares of the whole */
+/**
+ * A key, whose left and width are shares of the whole.
+ * @typedef {{ element: HTMLElement, left: number, width: number, black: boolean }} PianoKey
+ */
 
 /** @param {number} pitch */
 const startOf = (pitch) => 7 * Math.floor(pitch / 12) + STARTS[pitch % 12];

@@ -1,5 +1,5 @@
 // One output in a card: its title, and the widget that its hint asks for.
-import { bars, gauge, together, verdict } from "tutti/draw/basics.js";
+import { bars, gauge, together, statement } from "tutti/draw/basics.js";
 import { explained } from "tutti/draw/controls.js";
 import { html, write } from "tutti/draw/dom.js";
 import { fretboard } from "tutti/draw/fretboard.js";
@@ -18,19 +18,19 @@ function widgetFor(source, show, setOption) {
   if (show === "fretboard") return fretboard(source);
   if (show === "pulse") return pulse(source);
   if (show === "history") return overTime(source);
-  if (show === "map") return together(verdict(source), worldMap(source), bars(source, 4, 1));
+  if (show === "map") return together(statement(source), worldMap(source), bars(source, 4, 1));
   if (show === "plane" && source.kind !== "point" && source.kind !== "number")
-    return together(verdict(source), plane(source, setOption));
+    return together(statement(source), plane(source, setOption));
   if (show === "plane" || source.kind === "point") return plane(source, setOption);
   if (source.kind === "class") return bars(source);
-  return source.kind === "number" ? gauge(source) : verdict(source);
+  return source.kind === "number" ? gauge(source) : statement(source);
 }
 
 /** A widget under its title, which is drawn again only when its answers change. */
 export class Panel {
   /** @type {unknown[]} */
   #drawn = [];
-  #excuse = html("p", "excuse");
+  #abstention = html("p", "abstention");
   /** Whether it goes with the card's headline, and so stays in view, dimmed, through a pause. */
   #lingers;
 
@@ -48,7 +48,7 @@ export class Panel {
       "section",
       { class: "panel", "data-output": source.key, "data-show": show || source.kind },
       html("h3", {}, ...(isAxis ? [axesOf(source).map(titleOf).join(" and ")] : explained(source))),
-      this.#excuse,
+      this.#abstention,
       this.widget.element,
     );
   }
@@ -68,7 +68,7 @@ export class Panel {
     this.#drawn = state;
     this.element.hidden = moment.kind === "instant" ? this.source.scope === "summary" : !answers.some(Boolean);
     this.element.classList.toggle("idle", !answer || Boolean(answer.abstain));
-    write(this.#excuse, answer?.abstain ?? "");
+    write(this.#abstention, answer?.abstain ?? "");
     this.widget.draw(answer?.abstain ? undefined : answer, moment);
   }
 }

@@ -7,7 +7,10 @@ import { answerOf } from "tutti/draw/words.js";
 
 const MOST_BEATS = 16;
 
-/** Returns the beats in a prediction's bar: the last number of its display, or else its own place. @param {Prediction} beat */
+/**
+ * Returns the beats in a prediction's bar: the last number of its display, or else its own place.
+ * @param {Prediction} beat
+ */
 const beatsIn = ({ display = "", value = 0 }) =>
   Math.min(MOST_BEATS, Math.max(value, Number(/\d+$/.exec(display)?.[0] ?? 0)));
 

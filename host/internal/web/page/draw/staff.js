@@ -5,7 +5,7 @@ import { noteName } from "tutti/draw/words.js";
 const LETTERS = "CDEFGAB";
 const MIDDLE_C = 28;
 const STEP = 5;
-/** @typedef {{ top: number, bottom: number, y: number }} Staff the steps of its outer lines, and where the top one is */
+/** @typedef {{ top: number, bottom: number, y: number }} Staff its outer lines' steps, and where the top one is */
 /** @type {Staff} */
 const TREBLE = { top: 38, bottom: 30, y: 0 };
 /** @type {Staff} */
@@ -24,7 +24,8 @@ const F_CLEF =
   "M6 0C6-7 11-10 16-10 23-10 27-5 27 1 27 12 16 20 6 25 15 18 22 11 22 1 22-5 20-8.5 15.5-8.5 11-8.5 8-6 7.5-2z";
 const WHOLE_NOTE = `M-8 0a8 5 0 0 0 16 0a8 5 0 0 0-16 0zM-2.3-3.5a4.2 3 57 0 1 4.6 7a4.2 3 57 0 1-4.6-7z`;
 const flat = (/** @type {number} */ x) =>
-  `M${x}-17.5h1.2v14.3c3-3.3 7.4-2.3 7 1.4c-.3 3.3-4.7 5.8-8.2 8.3zm1.2 16v5.4c2.6-2.2 4.2-4 4.2-5.7c0-2.2-2.7-1.7-4.2.3z`;
+  `M${x}-17.5h1.2v14.3c3-3.3 7.4-2.3 7 1.4c-.3 3.3-4.7 5.8-8.2 8.3z` +
+  `m1.2 16v5.4c2.6-2.2 4.2-4 4.2-5.7c0-2.2-2.7-1.7-4.2.3z`;
 /** Each accidental's name, width and outline, which ends at x = 0, by how many semitones it raises a note. */
 const ACCIDENTALS = new Map([
   [-2, { name: "𝄫", width: 16, d: flat(-16) + flat(-8) }],

@@ -59,7 +59,7 @@ export function answerOf(output, prediction) {
 }
 
 /** Returns the probability of the answer itself, as words. @param {Prediction | undefined} prediction */
-export const oddsOf = (prediction) =>
+export const percentOf = (prediction) =>
   prediction?.probabilities ? percent(probabilityOf(prediction, prediction.label ?? "")) : "";
 
 /** @param {Prediction | undefined} prediction @param {string} label */

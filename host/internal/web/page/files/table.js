@@ -3,7 +3,7 @@ import { accented } from "tutti/draw/card.js";
 import { button } from "tutti/draw/controls.js";
 import { fill, html, write } from "tutti/draw/dom.js";
 import { summaryOf } from "tutti/draw/timeline.js";
-import { answerOf, oddsOf } from "tutti/draw/words.js";
+import { answerOf, percentOf } from "tutti/draw/words.js";
 import { columnsOf, having, nameOfResult, problemsOf, sorted } from "tutti/files/columns.js";
 import { Heading } from "tutti/files/heading.js";
 import { testsFor } from "tutti/files/search.js";
@@ -113,8 +113,8 @@ export class Table {
     );
     const cells = columns.map((column) => {
       const answer = summaryOf(result, column);
-      const odds = html("span", "odds", oddsOf(answer));
-      return html("td", { title: answer?.abstain }, html("span", {}, answerOf(column, answer), " ", odds));
+      const figure = html("span", "percent", percentOf(answer));
+      return html("td", { title: answer?.abstain }, html("span", {}, answerOf(column, answer), " ", figure));
     });
     return html("tr", { click: () => this.#actions.open(row) }, heading, ...cells);
   }

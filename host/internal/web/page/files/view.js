@@ -91,7 +91,7 @@ export class FilesView {
     );
   }
 
-  /** Follows a server that has other plugins or options, for which the files wait to be classified. @param {Info} info */
+  /** Follows a server with other plugins or options. The files then wait to be classified. @param {Info} info */
   adopt({ plugins, setup }) {
     const old = this.#results;
     old.show([]); // closes its piece

@@ -52,7 +52,7 @@ export class Desk {
     this.#medium = medium;
     this.#stage.clear();
     for (const card of this.#cards) {
-      card.element.classList.toggle("deaf", !this.#hearing.includes(card));
+      card.element.classList.toggle("inactive", !this.#hearing.includes(card));
       setStatus(card, "off", `does not hear ${medium}`);
     }
     this.showHealth("waiting", "connecting");

@@ -5,7 +5,8 @@ import { getPorts } from "tutti/api.js";
  * @typedef {object} Input
  * @property {string} name
  * @property {boolean} [audible] it makes no sound of its own, so the page does
- * @property {(send: Send, signal: AbortSignal) => Promise<Record<string, string>>} start runs until the signal, and returns the session's query
+ * @property {(send: Send, signal: AbortSignal) => Promise<Record<string, string>>} start
+ *   runs until the signal, and returns the session's query
  */
 /** @typedef {(data: Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>) => void} Send */
 

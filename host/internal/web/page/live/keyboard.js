@@ -113,11 +113,11 @@ export class Keyboard {
   draw(held, forecast) {
     for (const [pitch, { element }] of this.keys) {
       const probability = forecast.get(pitch) ?? 0;
-      const odds = probability >= LEAST_FORECAST ? percent(probability) : undefined;
+      const figure = probability >= LEAST_FORECAST ? percent(probability) : undefined;
       element.classList.toggle("held", held.has(pitch));
-      if (odds === element.dataset.odds) continue;
-      set(element, { "data-odds": odds });
-      styled(element, { odds: Math.sqrt(probability) });
+      if (figure === element.dataset.percent) continue;
+      set(element, { "data-percent": figure });
+      styled(element, { strength: Math.sqrt(probability) });
     }
   }
 
