@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 		env.Setenv("TUNES", filepath.Join(testenv.Root(), "examples", "tunes"))
 		env.Setenv("CASES", filepath.Join(testenv.Root(), "host", "midifile", "testdata"))
 		env.Setenv("BIN", bin)
-		env.Setenv("QUIET", `\A(tutti: waiting for plugin .*\n)*\z`) // all that a busy machine adds to no messages
+		env.Setenv("QUIET", `\A(tutti: waiting for plugin .*\n)*\z`) // no message, unless the machine is busy
 		return setup(env)
 	}
 	params.Cmds = scriptCommands

@@ -89,7 +89,8 @@ func Choose(ports []Port, wanted string) (Port, error) {
 		func(p Port) bool { return p.Name == wanted },
 		func(p Port) bool { return strings.EqualFold(p.Name, wanted) },
 		func(p Port) bool { // a lone digit is a wrong number, not the 1 of "MIDI 1"
-			return strings.Contains(strings.ToLower(p.Name), strings.ToLower(wanted)) && (len(wanted) > 1 || wanted[0] > '9')
+			return strings.Contains(strings.ToLower(p.Name), strings.ToLower(wanted)) &&
+				(len(wanted) > 1 || wanted[0] > '9')
 		},
 	} {
 		if found := filter(ports, matches); len(found) == 1 {
