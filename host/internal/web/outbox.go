@@ -28,7 +28,7 @@ type message struct {
 	Time        float64              `json:"time,omitempty"`
 	Latency     float64              `json:"latency,omitempty"`
 	Predictions jsontext.Predictions `json:"predictions,omitempty"`
-	Headlines   []headline           `json:"headlines,omitempty"`
+	Headlines   []headlineExtras     `json:"headlines,omitempty"`
 	Warnings    []string             `json:"warnings,omitempty"`
 	Options     sdk.Options          `json:"options,omitempty"`
 	Hints       map[string]*sdk.Hint `json:"hints,omitempty"`
@@ -42,8 +42,8 @@ type message struct {
 	Error       string               `json:"error,omitempty"`
 }
 
-// headline is what a page needs to draw a prediction of a headline, and cannot work out without music theory.
-type headline struct {
+// headlineExtras are what a page needs to draw a headline's prediction, and cannot work out without music theory.
+type headlineExtras struct {
 	Index    int      `json:"index"` // among the predictions
 	Others   []string `json:"others,omitempty"`
 	Spelling []string `json:"spelling,omitempty"`
@@ -97,12 +97,12 @@ func (o *outbox) Update(u engine.Update) {
 	o.add(m)
 }
 
-func (o *outbox) headlines(u *engine.Update) (all []headline) {
+func (o *outbox) headlines(u *engine.Update) (all []headlineExtras) {
 	for i := range u.Timeline {
 		p := &u.Timeline[i]
 		o.labels[[2]string{p.Plugin, p.Output}] = p.Label
 		if hint := p.Of.Hint; hint != nil && hint.Show == sdk.Headline {
-			h := headline{Index: i, Others: live.OtherNames(p)}
+			h := headlineExtras{Index: i, Others: live.OtherNames(p)}
 			if hint.Key != "" {
 				h.Spelling = live.Spelling(p, o.labels[[2]string{p.Plugin, hint.Key}])
 			}
