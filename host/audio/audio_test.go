@@ -16,7 +16,7 @@ import (
 	"testing/iotest"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // tone returns a second of a sine of amplitude 0.5.

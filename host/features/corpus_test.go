@@ -11,7 +11,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/archive"
 	"github.com/tutti-midi/tutti/host/midifile"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 var (

@@ -20,7 +20,7 @@ import (
 	"github.com/tutti-midi/tutti/host/audio"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 	"gitlab.com/gomidi/midi/v2/smf"
 
 	"github.com/tutti-midi/tutti/host/midifile"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 var dataSets = []string{"chord/chords.tar.gz", "emotion/midi.tar.gz", "melody/melody.tar.gz", "style/style.tar.gz"}

@@ -90,7 +90,7 @@ func (d *windowDecoder) decode(s *inputs.Sequence, window, hop int, end float64)
 			w.discounts[t] -= settings.PenaltyDiscount // the bass changes with the chord, and not a step away
 		}
 	}
-	for t := 0; t < window && settings.RootBonus > 0; t++ {
+	for t := range window {
 		root, bass := d.backend.vocabulary.ChordAt(w.chordPath[t]).Root, out.Bass.Row(t)
 		keepClearBass(bass, root, &s.Steps[t])
 		bass[root] += settings.RootBonus * kernel.Sum(bass)

@@ -71,6 +71,13 @@ func (p *Params) Add(name string, rows, cols int, init Init) *Param {
 	return param
 }
 
+// CopyIn adds parameters with the names and values of some others, as when several networks are to share a file.
+func (p *Params) CopyIn(others ...*Param) {
+	for _, other := range others {
+		copy(p.Add(other.Name, other.Value.Rows, other.Value.Cols, nil).Value.Data, other.Value.Data)
+	}
+}
+
 func (p *Params) find(name string) *Param {
 	for _, param := range p.list {
 		if param.Name == name {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 func TestRenderPlaysTheNoteOnTime(t *testing.T) {

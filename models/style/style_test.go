@@ -13,7 +13,7 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/augment"
 	"github.com/tutti-midi/tutti/models/exercise"
 )

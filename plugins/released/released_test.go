@@ -18,7 +18,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 const release = "testdata/0.1.0"

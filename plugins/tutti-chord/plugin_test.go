@@ -11,7 +11,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/sdk"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/chord/train"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"

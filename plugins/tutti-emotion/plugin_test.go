@@ -18,7 +18,7 @@ import (
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/emotion"
 	"github.com/tutti-midi/tutti/models/emotion/train"

@@ -19,7 +19,7 @@ import (
 	"github.com/tutti-midi/tutti/host/features"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/melody"
 	"github.com/tutti-midi/tutti/models/melody/train"

@@ -8,7 +8,7 @@ import (
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/melody"
 	"github.com/tutti-midi/tutti/models/render"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk/sdktest"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/rhythm"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // TestAnnotationsLoadInMirEval has testdata/annotations.py read what tutti writes, and every common chord label.

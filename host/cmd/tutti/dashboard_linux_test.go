@@ -18,7 +18,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/midifile"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // pane is an 80 by 24 terminal on a tmux server of its own.

@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 func TestMain(m *testing.M) {

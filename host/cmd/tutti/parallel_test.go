@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 func TestTheManualsRecipeForGNUParallel(t *testing.T) {

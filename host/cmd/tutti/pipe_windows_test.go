@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/internal/fake"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // Windows has no SIGPIPE to end a program whose reader, such as head, has gone.

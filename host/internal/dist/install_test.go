@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 func run(t *testing.T, folder string, args ...string) {

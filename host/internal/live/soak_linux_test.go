@@ -22,7 +22,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/supervisor"
 	"github.com/tutti-midi/tutti/host/midifile"
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 var soakTime = flag.Duration("soak", 8*time.Minute, "how much playing TestSoak simulates")

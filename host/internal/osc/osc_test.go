@@ -11,7 +11,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/sdk"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // The first example of the OSC 1.0 specification.

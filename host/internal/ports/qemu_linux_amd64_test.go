@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // The guest runs this same test binary, which then plays its other part.

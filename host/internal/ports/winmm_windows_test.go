@@ -10,7 +10,7 @@ import (
 
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk/command"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // devices is the folder whose files are the devices of the stand-in, winmm/testdata/winmm.c.

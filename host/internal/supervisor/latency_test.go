@@ -20,7 +20,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/music"
 	"github.com/tutti-midi/tutti/host/sdk/wire"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // BenchmarkKeyPress times keys 50 ms apart, from Play to the last answer of the plugins that

@@ -18,7 +18,7 @@ import (
 	"github.com/tutti-midi/tutti/host/internal/fake"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 	"github.com/tutti-midi/tutti/host/sdk/wire"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 // connectOverTCP starts a plugin as on Windows, and returns whether another program can load a model in it too.

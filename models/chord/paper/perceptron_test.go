@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/music"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/chord/ukulele"
 	"github.com/tutti-midi/tutti/models/chord/ukulele/dictionary"
 )

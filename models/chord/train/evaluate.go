@@ -150,7 +150,7 @@ func (e *Evaluation) add(s pieceScore) {
 
 // Table has two rows for each source.
 func (e *Evaluation) Table() *metrics.Table {
-	table := metrics.NewTable("source", "run as", "pieces", "root %", "maj-min %", "quality %", "names/chord",
+	table := metrics.NewTable("source", "heard", "pieces", "root %", "maj-min %", "quality %", "names/chord",
 		"local key %", "main key", "sure %", "bass %", "false %", "false in")
 	for _, source := range slices.Sorted(maps.Keys(e.Sources)) {
 		r := e.Sources[source]

@@ -192,7 +192,7 @@ func isForAudio(parameter string) bool { return strings.HasPrefix(parameter, str
 func carryOver(to, from *nn.Params, wanted func(name string) bool) {
 	for _, p := range from.All() {
 		if wanted(p.Name) {
-			copy(to.Add(p.Name, p.Value.Rows, p.Value.Cols, nil).Value.Data, p.Value.Data)
+			to.CopyIn(p)
 		}
 	}
 }

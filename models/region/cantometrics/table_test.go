@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tutti-midi/tutti/host/table"
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 )
 
 func read(text string, numbers Numbers) (*Table, error) {

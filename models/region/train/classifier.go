@@ -46,9 +46,7 @@ func (r recipe) fit(
 		return err
 	}
 	setClassMeans(c, samples, cumulative)
-	for _, param := range params.All() {
-		copy(into.Add(param.Name, param.Value.Rows, param.Value.Cols, nil).Value.Data, param.Value.Data)
-	}
+	into.CopyIn(params.All()...)
 	return nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tutti-midi/tutti/host/testenv"
+	"github.com/tutti-midi/tutti/internal/testenv"
 	"github.com/tutti-midi/tutti/models/dataset"
 	"github.com/tutti-midi/tutti/models/monitor"
 	"github.com/tutti-midi/tutti/models/nn"

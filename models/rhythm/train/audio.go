@@ -204,8 +204,6 @@ func join(base, audio *nn.Params) *nn.Params {
 		return strings.HasPrefix(p.Name, network.AudioPrefix)
 	})
 	joined := nn.NewParams(0)
-	for _, p := range append(kept, audio.All()...) {
-		copy(joined.Add(p.Name, p.Value.Rows, p.Value.Cols, nil).Value.Data, p.Value.Data)
-	}
+	joined.CopyIn(append(kept, audio.All()...)...)
 	return joined
 }

@@ -29,9 +29,7 @@ func fit(ctx context.Context, m monitor.Monitor, c *style.Config, pieces []*Piec
 		return nil, err
 	}
 	params := nn.NewParams(o.Seed)
-	for _, param := range append(windowParams.All(), histogramParams.All()...) {
-		copy(params.Add(param.Name, param.Value.Rows, param.Value.Cols, nil).Value.Data, param.Value.Data)
-	}
+	params.CopyIn(append(windowParams.All(), histogramParams.All()...)...)
 	return style.New(*c, params)
 }
 

@@ -114,12 +114,15 @@ func ratio(part, whole float64) float64 {
 	return part / whole
 }
 
-func indicator(condition bool) float64 {
+// bit is 1 if the condition holds and 0 if not, and indicator is the same for sums of floats.
+func bit(condition bool) int {
 	if condition {
 		return 1
 	}
 	return 0
 }
+
+func indicator(condition bool) float64 { return float64(bit(condition)) }
 
 func abs(n int) int { return max(n, -n) }
 

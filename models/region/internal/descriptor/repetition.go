@@ -63,10 +63,3 @@ func (l *list) addRepetition(t *tune) {
 	l.add("shape period", shape, "", "")
 	l.add("rhythm period", rhythm, "", "")
 }
-
-func bit(set bool) int {
-	if set {
-		return 1
-	}
-	return 0
-}
