@@ -246,7 +246,7 @@ def network_steps(_: Bench) -> None:
 def memory(b: Bench) -> None:
     many = b.scratch / "many.txt"
     many.write_text("".join(f"{b.tunes[i % len(b.tunes)]}\n" for i in range(100_000)))
-    print("\n| host and all plugins | peak resident memory |\n| --- | --- |")
+    print("\n| host and all plugins | peak resident memory | of that, files |\n| --- | --- | --- |")
     jobs: dict[str, list[str | Path]] = {
         "live, one song": ["live", "--replay", b.songs[0], "--speed=20", "--format=jsonl"],
         "classify the style corpus": ["classify", "--format=jsonl", b.style],
@@ -254,7 +254,8 @@ def memory(b: Bench) -> None:
         "classify 100,000 tunes": ["classify", "--format=jsonl", "--files-from", many],
     }
     for what, arguments in jobs.items():
-        print(f"| {what} | {peak_megabytes(*arguments):.0f} MB |", flush=True)
+        resident, mapped = peak_megabytes(*arguments)
+        print(f"| {what} | {resident:.0f} MB | {mapped:.0f} MB |", flush=True)
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {

@@ -75,19 +75,21 @@ def family(pid: int) -> list[int]:
     return [pid] + [int(child) for path in lists for child in path.read_text().split()]
 
 
-def peak_megabytes(*arguments: Argument) -> float:
-    """Return the highest sum of the resident memory of tutti and its plugins."""
+def peak_megabytes(*arguments: Argument) -> tuple[float, float]:
+    """Return the highest sum of the resident memory of tutti and its plugins, and the part of it that maps files."""
     host = subprocess.Popen([TUTTI, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    pages = 0
+    peak = (0, 0)
     while host.poll() is None:
         try:
-            pages = max(pages, sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in family(host.pid)))
+            pages = [Path(f"/proc/{pid}/statm").read_text().split() for pid in family(host.pid)]
         except OSError:
             continue  # a process or thread has just ended
+        peak = max(peak, (sum(int(fields[1]) for fields in pages), sum(int(fields[2]) for fields in pages)))
         time.sleep(0.02)
     if host.returncode != 0:
         raise RuntimeError(f"tutti {arguments[0]} failed")
-    return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
+    page = os.sysconf("SC_PAGE_SIZE") / 2**20
+    return peak[0] * page, peak[1] * page
 
 
 def go_benchmarks(package: str, pattern: str, benchtime: str = "1s", cpus: int = 0) -> dict[str, dict[str, float]]:
