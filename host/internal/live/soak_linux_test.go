@@ -84,7 +84,8 @@ func (s updateSink) Update(u engine.Update) { s.on(u) }
 // TestSoak plays 30 notes a second through the bundled plugins' processes and into a recording. It
 // fails if memory grows, and logs each stage's memory and median time to answer.
 func TestSoak(t *testing.T) {
-	folder := t.TempDir() // of links, by which to tell these processes from other tests'
+	t.Setenv("GOGC", "25") // so that garbage, which may grow as large as a plugin's weights, is not taken for a leak
+	folder := t.TempDir()  // of links, by which to tell these processes from other tests'
 	for _, instance := range supervisor.Discover([]string{testenv.Bin(t)}) {
 		if err := os.Symlink(instance.Path, filepath.Join(folder, "tutti-"+instance.Name)); err != nil {
 			t.Fatal(err)
