@@ -104,12 +104,11 @@ func playScale(ctx context.Context, plugin *engine.Plugin) error {
 		notes = append(notes, music.Note{Start: float64(i), End: float64(i + 1), Pitch: pitch, Velocity: 80})
 	}
 	e, err := registry.Suppliers(ctx, supervisor.DefaultConfig, plugin)
-	defer e.Close() // some may have started, even with an error
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = (&engine.Engine{Plugins: []*engine.Plugin{plugin}, Hidden: e.Hidden}).Classify(ctx,
+			engine.MIDI(music.Events(notes, nil), nil), engine.Options{AsLive: true})
 	}
-	_, err = (&engine.Engine{Plugins: []*engine.Plugin{plugin}, Hidden: e.Hidden}).Classify(ctx,
-		engine.MIDI(music.Events(notes, nil), nil), engine.Options{AsLive: true})
+	e.Close() // some may have started, even with an error
 	return err
 }
 
