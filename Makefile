@@ -14,6 +14,10 @@ PACKAGES = ./... ./datasets ./examples/library ./examples/plugins/tutti-hello-go
 # Tests of each bundled model that are quick enough to emulate.
 INFERENCE_TESTS = Playing|ARepeatIsPredicted|ASessionAllocatesNothing|ExercisesAreRejected|NotesFollowTempoLoudnessAndMode|MemoryOffScoresEachStepAlone|FrameSizeChangesNoAnswer
 
+# Tests of a library's vector code. They also run on a processor that has AVX but not AVX2.
+VECTOR_PACKAGES = ./host/audio ./host/features ./models/nn
+VECTOR_TESTS = ResamplingKeeps|TestFormats$$|TestFLAC|PowerSpectrum|MelMatches|Float16
+
 # What runs under wine: the tests of what differs on Windows, and the command scripts but for the slow ones that train.
 WINDOWS_PACKAGES = ./host/cmd/tutti ./host/internal/ports ./host/internal/record ./host/internal/supervisor \
 	./host/safefile $(addprefix ./plugins/tutti-,chord melody region style)
@@ -53,10 +57,12 @@ lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 		mypy --strict --ignore-missing-imports --no-site-packages "$$(dirname "$$plugin")"; \
 	done
 
-cross: ## vet for macOS and Windows, and test inference on arm64; needs qemu-aarch64
+cross: ## vet for macOS and Windows, and test vector code on other processors; needs qemu-user
 	GOOS=darwin GOARCH=arm64 $(GO) vet $(PACKAGES)
 	GOOS=windows GOARCH=amd64 $(GO) vet $(PACKAGES)
 	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./models/nn/...
+	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run '$(VECTOR_TESTS)' $(VECTOR_PACKAGES)
+	GOOS=linux GOARCH=amd64 $(GO) test -exec 'qemu-x86_64 -cpu Opteron_G5' -run '$(VECTOR_TESTS)' $(VECTOR_PACKAGES)
 	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
 		./models/chord ./models/melody ./models/style ./models/emotion/... ./models/region ./plugins/tutti-region
 

@@ -29,7 +29,7 @@ require (
 	github.com/mattn/go-runewidth v0.0.30
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/tphakala/go-flac v0.4.0
-	github.com/tphakala/simd v1.3.0
+	github.com/tphakala/simd v1.16.0
 	gitlab.com/gomidi/midi/v2 v2.3.16
 	golang.org/x/net v0.63.0
 	golang.org/x/sync v0.25.0

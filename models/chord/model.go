@@ -32,12 +32,12 @@ var media = [...]features.Medium{features.MIDI, features.Audio}
 
 // Config is what a weights file holds beside the networks' parameters.
 type Config struct {
-	network.Shape                 // of the network for sound, and of that for notes unless Notes is set
+	network.Shape                 // of the network for audio, and of that for notes unless Notes is set
 	Notes         *network.Shape  `json:"notes,omitempty"`
 	Key           KeyClassifier   `json:"key"`
 	Decoder       DecoderSettings `json:"decoder"` // for notes
 	AudioDecoder  DecoderSettings `json:"audio_decoder"`
-	Spectrum      features.ID     `json:"spectrum"` // the version of the semitones that the network for sound hears
+	Spectrum      features.ID     `json:"spectrum"` // the version of the semitones that the network for audio hears
 }
 
 // DefaultConfig has the settings that a weights file may leave out.

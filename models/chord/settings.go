@@ -51,7 +51,7 @@ type DecoderSettings struct {
 	OtherNames bool `json:"other_names"` // a chord comes with other likely names
 }
 
-// The settings for notes and for sound, if a weights file gives none.
+// The settings for notes and for audio, if a weights file gives none.
 var (
 	defaultDecoder = DecoderSettings{
 		ChordPenalty: 0.25, BassPenalty: 0.15, ChordMargin: 0.7, BassMargin: 0.6, DebounceMargin: 2.2, Inversions: true,

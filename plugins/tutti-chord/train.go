@@ -21,14 +21,14 @@ type trainVerb struct {
 	From         string    `placeholder:"FILE" help:"A model, or 'bundled', to fine-tune or, for audio, to add to."`
 	Steps        cli.Count `placeholder:"N" help:"Steps of learning. By default 30000, or 14000 for audio."`
 
-	cli.AudioFlags `set:"renderings=2400"`
-	Triads         string `group:"Audio" placeholder:"NAME" help:"A table of recordings' triads in the first set."`
+	cli.AudioFlags
+	Triads string `group:"Audio" placeholder:"NAME" help:"A table of recordings' triads in the first set."`
 }
 
-const midiSteps, audioSteps = 30000, 14000
+const midiSteps, audioSteps, renderings = 30000, 14000, 2400
 
 func (*trainVerb) Help() string {
-	return `The network for audio needs fluidsynth and ffmpeg.
+	return `The network for audio needs fluidsynth and ffmpeg. By default, it renders 2400 excerpts.
 
 Examples:
 
@@ -39,8 +39,8 @@ Examples:
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
-	if !v.IsAudio() && (v.Triads != "" || len(v.SoundFont) > 0) {
-		return command.Usage("--triads and --soundfont need --medium audio")
+	if !v.IsAudio() && (v.Triads != "" || v.Renders()) {
+		return command.Usage("--triads, --renderings and --soundfont need --medium audio")
 	}
 	return v.Make(func(m monitor.Monitor) ([]byte, error) {
 		weights, err := v.train(ctx, m)
@@ -54,14 +54,18 @@ func (v *trainVerb) train(ctx context.Context, m monitor.Monitor) ([]byte, error
 		return nil, err
 	}
 	options := train.Options{Steps: cmp.Or(int(v.Steps), midiSteps), Seed: v.Seed, Checkpoint: v.Checkpoint}
-	if options.From, err = startFrom(v.From); err != nil {
-		return nil, err
+	if v.From != "" {
+		if options.From, err = chord.Load(cli.ModelPath(v.From)); err != nil {
+			return nil, err
+		}
 	}
 	if !v.IsAudio() {
 		return train.Train(ctx, m, data, options)
 	}
 	options.Steps = cmp.Or(int(v.Steps), audioSteps)
-	audio := train.AudioOptions{Options: options, SoundFonts: v.SoundFonts(), Renderings: int(v.Renderings)}
+	audio := train.AudioOptions{
+		Options: options, SoundFonts: v.SoundFonts(), Renderings: cmp.Or(int(v.Renderings), renderings),
+	}
 	return train.Audio(ctx, m, data, audio)
 }
 
@@ -74,17 +78,6 @@ func (v *trainVerb) read() (data train.Data, err error) {
 		data.Triads, err = train.ReadTriads(data.Set, v.Triads)
 	}
 	return data, err
-}
-
-// startFrom returns the model to start from, or nil.
-func startFrom(path string) (*chord.Model, error) {
-	switch path {
-	case "":
-		return nil, nil
-	case "bundled":
-		return chord.Load("")
-	}
-	return chord.Load(path)
 }
 
 func withLabelsHint(err error) error {

@@ -72,11 +72,11 @@ func (v *evalVerb) evaluateNotes(ctx context.Context, m monitor.Monitor) error {
 	if err != nil {
 		return err
 	}
-	tunes, err := v.OpenSelected(v.Data)
+	selection, err := v.Selection()
 	if err != nil {
 		return err
 	}
-	music, err := train.OpenMusic(tunes, v.Others, v.Melodies)
+	music, err := train.OpenMusic(v.Data, selection, v.Others, v.Melodies)
 	if err != nil {
 		return err
 	}

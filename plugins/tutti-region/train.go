@@ -26,7 +26,9 @@ type trainVerb struct {
 }
 
 func (*trainVerb) Help() string {
-	return `Examples:
+	return `--only and --without choose among the coded songs. All the tunes are used.
+
+Examples:
 
   tutti region train songs.csv --label village --out my.weights
   tutti classify --set region.model=my.weights new.csv
@@ -48,11 +50,7 @@ func (v *trainVerb) Run(ctx context.Context) error {
 		}
 		options := train.Options{Epochs: int(v.Epochs), Seed: v.Seed, Checkpoint: v.Checkpoint}
 		if v.Tunes != "" {
-			tunes, err := dataset.Open(v.Tunes)
-			if err != nil {
-				return nil, err
-			}
-			if options.Music, err = train.OpenMusic(tunes, v.Others, v.Melodies); err != nil {
+			if options.Music, err = train.OpenMusic(v.Tunes, dataset.Selection{}, v.Others, v.Melodies); err != nil {
 				return nil, err
 			}
 		}

@@ -19,15 +19,15 @@ type trainVerb struct {
 	cli.SelectionFlags
 	Steps cli.Count `placeholder:"N" help:"Steps of learning. By default 14000, or 3000 for audio."`
 
-	cli.AudioFlags `set:"renderings=1100"`
-	From           string `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
+	cli.AudioFlags
+	From string `group:"Audio" placeholder:"FILE" help:"Start from this model in place of the bundled one."`
 }
 
-const midiSteps, audioSteps = 14000, 3000
+const midiSteps, audioSteps, renderings = 14000, 3000, 1100
 
 func (*trainVerb) Help() string {
 	return `A file's beats are in NAME.beats.txt beside it, with a time and a place in the bar on each line. A score
-without one is labelled by its own tempos and time signatures.
+without one is labelled by its own tempos and time signatures. For audio, 1100 excerpts are rendered by default.
 
 Examples:
 
@@ -37,8 +37,8 @@ Examples:
 }
 
 func (v *trainVerb) Run(ctx context.Context) error {
-	if !v.IsAudio() && (v.From != "" || len(v.SoundFont) > 0) {
-		return command.Usage("--from and --soundfont need --medium audio")
+	if !v.IsAudio() && (v.From != "" || v.Renders()) {
+		return command.Usage("--from, --renderings and --soundfont need --medium audio")
 	}
 	inputs := slices.Concat([]string{v.Data, v.From}, v.More, v.SoundFont)
 	return v.Make(func(m monitor.Monitor) ([]byte, error) { return v.train(ctx, m) }, inputs...)
@@ -64,8 +64,10 @@ func (v *trainVerb) train(ctx context.Context, m monitor.Monitor) ([]byte, error
 		return train.Train(ctx, m, pieces, options)
 	}
 	options.Steps = cmp.Or(int(v.Steps), audioSteps)
-	audio := train.AudioOptions{Options: options, SoundFonts: v.SoundFonts(), Renderings: int(v.Renderings)}
-	if audio.From, err = rhythm.Load(v.From); err != nil {
+	audio := train.AudioOptions{
+		Options: options, SoundFonts: v.SoundFonts(), Renderings: cmp.Or(int(v.Renderings), renderings),
+	}
+	if audio.From, err = rhythm.Load(cli.ModelPath(v.From)); err != nil {
 		return nil, err
 	}
 	recordings, err := train.ReadRecordings(ctx, m, sounds)

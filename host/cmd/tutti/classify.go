@@ -62,7 +62,6 @@ func (c *classifyCommand) Run(ctx context.Context) error {
 		defer job.Beside.Release()
 	}
 	tuning.ForFiles()
-	tuning.DelayFirstCollection(8 << 20)
 	c.charts = c.Report != ""
 	if len(c.Plugins) == 0 {
 		c.Plugins = pluginsOf(c.Outputs)

@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"golang.org/x/term"
 
 	"github.com/tutti-midi/tutti/host/engine"
 	"github.com/tutti-midi/tutti/host/features"
@@ -132,6 +133,8 @@ func CanOpenTerminal() bool {
 // It shows the command's messages meanwhile, and repeats the last of them afterwards.
 func (d *dashboard) run(controls Controls, play func()) error {
 	d.model.controls, d.model.computerKeyboard.play = controls, controls.Play
+	// The library tells the size in a message, which a short input can outrun.
+	d.model.width, d.model.height, _ = term.GetSize(int(os.Stdout.Fd()))
 	d.tea = tea.NewProgram(d.model, tea.WithContext(d.ctx), tea.WithFPS(120), tea.WithoutSignalHandler(),
 		tea.WithColorProfile(profile()))
 	close(d.ready)

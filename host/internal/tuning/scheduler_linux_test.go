@@ -2,6 +2,7 @@ package tuning
 
 import (
 	"os/exec"
+	"runtime"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -12,6 +13,11 @@ func TestChildrenRunAsBatchWithTheSameNiceness(t *testing.T) {
 	if err != nil || before.Policy != unix.SCHED_NORMAL && before.Policy != unix.SCHED_BATCH {
 		t.Skipf("the scheduling policy is not the usual one: %+v, %v", before, err)
 	}
+	runtime.LockOSThread() // niceness belongs to a thread, and this one ends with the test
+	nice := min(before.Nice+1, 19)
+	if err := unix.Setpriority(unix.PRIO_PROCESS, 0, int(nice)); err != nil {
+		t.Fatal(err)
+	}
 	scheduleAsBatch()
 	child := exec.CommandContext(t.Context(), "sleep", "60")
 	if err := child.Start(); err != nil {
@@ -19,7 +25,7 @@ func TestChildrenRunAsBatchWithTheSameNiceness(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = child.Wait() })
 	got, err := unix.SchedGetAttr(child.Process.Pid, 0)
-	if err != nil || got.Policy != unix.SCHED_BATCH || got.Nice != before.Nice {
-		t.Errorf("the child has %+v, %v; want SCHED_BATCH and the niceness %d", got, err, before.Nice)
+	if err != nil || got.Policy != unix.SCHED_BATCH || got.Nice != nice {
+		t.Errorf("the child has %+v, %v; want SCHED_BATCH and the niceness %d", got, err, nice)
 	}
 }

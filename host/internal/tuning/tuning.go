@@ -33,19 +33,17 @@ var delay struct {
 func DelayFirstCollection(bytes int) {
 	delay.Lock()
 	defer delay.Unlock()
+	percent := debug.SetGCPercent(-1) // this waits for a collection that is under way, and lets none begin
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
-	if heap.NumGC > 0 {
-		return
+	if percent >= 0 && heap.NumGC == 0 {
+		if !delay.started {
+			delay.started = true
+			runtime.AddCleanup(new(*int), endDelay, percent) // it runs after the first collection
+		}
+		percent = 100 * (int(heap.HeapAlloc) + bytes) / firstGoal
 	}
-	usual := debug.SetGCPercent(100 * (int(heap.HeapAlloc) + bytes) / firstGoal)
-	switch {
-	case usual < 0: // the user has turned collection off
-		debug.SetGCPercent(usual)
-	case !delay.started:
-		delay.started = true
-		runtime.AddCleanup(new(*int), endDelay, usual) // it runs after the first collection
-	}
+	debug.SetGCPercent(percent)
 }
 
 func endDelay(percent int) {

@@ -15,15 +15,42 @@ func metric(name string) uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// The test runs in a process of its own, which has not yet collected.
-func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
-	const usual = "123"
-	if os.Getenv("GOGC") != usual {
-		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
-		child.Env = append(os.Environ(), "GOGC="+usual)
-		if output, err := child.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, output)
+// isFresh reports whether the test is in a process that has not yet collected. If not, it runs the test in one.
+func isFresh(t *testing.T, gogc string) bool {
+	if os.Getenv("FRESH") != "" {
+		return true
+	}
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), "FRESH=1", "GOGC="+gogc)
+	if output, err := child.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return false
+}
+
+func TestCollectionStaysOff(t *testing.T) {
+	if isFresh(t, "off") {
+		DelayFirstCollection(16 << 20)
+		if goal := metric("/gc/heap/goal:bytes"); goal < 1<<40 {
+			t.Errorf("the heap has a goal of %d bytes", goal)
 		}
+	}
+}
+
+var model []byte
+
+func TestACollectionUnderWayIsTheFirst(t *testing.T) {
+	if isFresh(t, "123") {
+		model = make([]byte, 100<<20)
+		DelayFirstCollection(16 << 20)
+		if got := metric("/gc/gogc:percent"); got != 123 {
+			t.Errorf("GOGC is %d beside a model of %d bytes", got, len(model))
+		}
+	}
+}
+
+func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
+	if !isFresh(t, "123") {
 		return
 	}
 	for _, bytes := range []int{64 << 20, 16 << 20} {

@@ -130,7 +130,7 @@ func trainKeyFinder(ctx context.Context, m monitor.Monitor, all *nn.Params, trai
 	if _, err := trainer.Train(ctx, params); err != nil {
 		return err
 	}
-	carryOver(all, params, func(string) bool { return true })
+	all.CopyIn(params.All()...)
 	return nil
 }
 

@@ -34,10 +34,18 @@ type Music struct {
 	Melodies []*dataset.Item
 }
 
-// OpenMusic joins the other data sets to the tunes. The melodies may be "". A piece of folk music that is in several
-// sets is kept once.
-func OpenMusic(tunes *dataset.Set, othersPath, melodiesPath string) (*Music, error) {
+// OpenMusic joins the other data sets to the selected tunes. The melodies may be "". A piece of folk music that is in
+// several sets is kept once, or not at all if the selection leaves it out.
+func OpenMusic(tunesPath string, selection dataset.Selection, othersPath, melodiesPath string) (*Music, error) {
+	tunes, err := dataset.Open(tunesPath)
+	if err != nil {
+		return nil, err
+	}
 	if err := tunes.Require(dataset.LabelColumn); err != nil {
+		return nil, err
+	}
+	selected, err := tunes.Select(tunes.Items, selection)
+	if err != nil {
 		return nil, err
 	}
 	others, err := dataset.Open(othersPath)
@@ -48,16 +56,16 @@ func OpenMusic(tunes *dataset.Set, othersPath, melodiesPath string) (*Music, err
 	for _, item := range tunes.Items {
 		known[item.Path] = true
 	}
+	isTune := func(item *dataset.Item) bool { return item.IsMIDI() && labelOf(item) != "" }
 	music := &Music{
-		Tunes: dataset.Filter(tunes.Items, func(item *dataset.Item) bool {
-			return item.IsMIDI() && labelOf(item) != ""
-		}),
+		Tunes: dataset.Filter(selected, isTune),
 		Others: dataset.Filter(others.Items, func(item *dataset.Item) bool {
 			return item.IsMIDI() && (!isFolk(item) || !known[item.Path])
 		}),
 	}
 	if melodiesPath != "" {
-		music.Melodies, err = openMelodies(melodiesPath, slices.Concat(music.Tunes, music.Others))
+		listed := slices.Concat(dataset.Filter(tunes.Items, isTune), music.Others)
+		music.Melodies, err = openMelodies(melodiesPath, listed)
 	}
 	return music, err
 }

@@ -81,15 +81,17 @@ func TestMelodiesLeaveOutWhatIsListedOrHeldOut(t *testing.T) {
 		}
 		return folder
 	}
-	tunes, err := dataset.Open(
-		write("path,label,source,work,split\nlisted.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n"))
-	if err != nil {
-		t.Fatal(err)
+	tunes := write("path,label,source,work,split\nlisted.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n")
+	others := write("path,label,split\nother.mid,jazz,train\nlisted.mid,folk,train\n")
+	melodies := write("path,collection,source,family,split\n" +
+		"listed.mid,dutch,big,1,train\nvariant.mid,dutch,big,2,train\n" +
+		"test.mid,dutch,big,4,test\nlied.mid,art-song,big,5,train\nnew.mid,dutch,small,6,valid\n")
+	small := dataset.Selection{Without: []dataset.Condition{{Column: "source", Value: "big"}}}
+	music, err := OpenMusic(tunes, small, others, melodies)
+	if err != nil || len(music.Tunes) != 1 || len(music.Others) != 1 || len(music.Melodies) != 1 {
+		t.Fatalf("a tune that was left out came back: %+v, %v", music, err)
 	}
-	music, err := OpenMusic(tunes,
-		write("path,label,split\nother.mid,jazz,train\n"),
-		write("path,collection,source,family,split\nlisted.mid,dutch,big,1,train\nvariant.mid,dutch,big,2,train\n"+
-			"test.mid,dutch,big,4,test\nlied.mid,art-song,big,5,train\nnew.mid,dutch,small,6,valid\n"))
+	music, err = OpenMusic(tunes, dataset.Selection{}, others, melodies)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,11 +105,8 @@ func TestMelodiesLeaveOutWhatIsListedOrHeldOut(t *testing.T) {
 
 // TestNotesRecipe trains the model for notes on a sixth of the music, and scores its regions on other tunes.
 func TestNotesRecipe(t *testing.T) {
-	tunes, err := dataset.Open(testenv.Data(t, "world"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	all, err := OpenMusic(tunes, testenv.Data(t, "genre"), testenv.Data(t, "melody"))
+	tunes := testenv.Data(t, "world")
+	all, err := OpenMusic(tunes, dataset.Selection{}, testenv.Data(t, "genre"), testenv.Data(t, "melody"))
 	if err != nil {
 		t.Fatal(err)
 	}

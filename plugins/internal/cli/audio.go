@@ -18,16 +18,18 @@ func (f SynthFlag) Synth() render.Synth {
 }
 
 // AudioFlags are the flags of a train command that fits a network for MIDI or one for audio.
-// The tag set:"renderings=..." gives their default number.
 type AudioFlags struct {
-	Medium features.Medium `enum:"midi,audio" default:"midi" placeholder:"midi|audio" help:"Which network (midi)."`
+	Medium features.Medium `enum:"midi,audio" default:"midi" help:"Train the network for midi or for audio."`
 
-	Renderings Count    `group:"Audio" default:"${renderings}" help:"How many excerpts of MIDI to render."`
+	Renderings Count    `group:"Audio" placeholder:"N" help:"How many excerpts of MIDI to render."`
 	SoundFont  []string `group:"Audio" name:"soundfont" sep:"none" placeholder:"FILE" help:"Render with these sounds."`
 }
 
 // IsAudio reports whether the network for audio was chosen.
 func (f *AudioFlags) IsAudio() bool { return f.Medium == features.Audio }
+
+// Renders reports whether a flag about rendering was given.
+func (f *AudioFlags) Renders() bool { return f.Renderings > 0 || len(f.SoundFont) > 0 }
 
 // SoundFonts returns the chosen ones, or else Debian's.
 func (f *AudioFlags) SoundFonts() render.SoundFonts {

@@ -63,3 +63,11 @@ func (f *ModelFlags) Make(train func(monitor.Monitor) (weights []byte, err error
 		return err
 	})
 }
+
+// ModelPath returns the path to load for the value of --from, where "bundled" means the model that is built in.
+func ModelPath(from string) string {
+	if from == "bundled" {
+		return ""
+	}
+	return from
+}
