@@ -8,6 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/tutti-midi/tutti/host/internal/tuning"
 	"github.com/tutti-midi/tutti/host/sdk"
 	"github.com/tutti-midi/tutti/host/sdk/command"
 )
@@ -37,6 +38,7 @@ type commands struct {
 }
 
 func main() {
+	tuning.DelayFirstCollection(8 << 20)
 	parser := command.Parser("tutti", description, &commands{}, kong.Vars{"version": "tutti " + sdk.Version})
 	args := os.Args[1:]
 	if len(args) > 0 && args[0] == command.CompleteVerb {

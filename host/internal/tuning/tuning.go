@@ -14,7 +14,7 @@ import (
 func ForFiles() {
 	const percent = 70
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
+		setUsual(percent)
 		_ = os.Setenv("GOGC", strconv.Itoa(percent)) // it fails only for a malformed name
 	}
 	scheduleAsBatch()
@@ -25,7 +25,16 @@ const firstGoal = 4 << 20
 
 var delay struct {
 	sync.Mutex
-	started bool
+	active bool
+	usual  int // the GOGC to return to
+}
+
+func setUsual(percent int) {
+	delay.Lock()
+	defer delay.Unlock()
+	if delay.usual = percent; !delay.active {
+		debug.SetGCPercent(percent)
+	}
 }
 
 // DelayFirstCollection lets the heap grow by so many bytes from now before the first garbage collection, if that is
@@ -37,17 +46,18 @@ func DelayFirstCollection(bytes int) {
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	if percent >= 0 && heap.NumGC == 0 {
-		if !delay.started {
-			delay.started = true
-			runtime.AddCleanup(new(*int), endDelay, percent) // it runs after the first collection
+		if !delay.active {
+			delay.active, delay.usual = true, percent
+			runtime.AddCleanup(new(*int), endDelay, struct{}{}) // it runs after the first collection
 		}
 		percent = 100 * (int(heap.HeapAlloc) + bytes) / firstGoal
 	}
 	debug.SetGCPercent(percent)
 }
 
-func endDelay(percent int) {
+func endDelay(struct{}) {
 	delay.Lock()
 	defer delay.Unlock()
-	debug.SetGCPercent(percent)
+	delay.active = false
+	debug.SetGCPercent(delay.usual)
 }

@@ -59,14 +59,29 @@ func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
 			t.Fatalf("the heap's goal is %d bytes from the %d asked for", room, bytes)
 		}
 	}
-	runtime.GC()
-	for deadline := time.Now().Add(time.Minute); metric("/gc/gogc:percent") != 123; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("GOGC did not return to the user's value")
-		}
-	}
+	collectAndAwait(t, 123)
 	DelayFirstCollection(64 << 20)
 	if got := metric("/gc/gogc:percent"); got != 123 {
 		t.Errorf("GOGC is %d after a late call", got)
+	}
+}
+
+func TestFilesKeepTheDelayAndThenCollectSooner(t *testing.T) {
+	if isFresh(t, "") {
+		DelayFirstCollection(16 << 20)
+		ForFiles()
+		if goal := metric("/gc/heap/goal:bytes"); goal < 15<<20 {
+			t.Errorf("the heap's goal fell to %d bytes", goal)
+		}
+		collectAndAwait(t, 70)
+	}
+}
+
+func collectAndAwait(t *testing.T, percent uint64) {
+	runtime.GC()
+	for deadline := time.Now().Add(time.Minute); metric("/gc/gogc:percent") != percent; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("GOGC did not return to %d", percent)
+		}
 	}
 }
