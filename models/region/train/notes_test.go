@@ -81,7 +81,8 @@ func TestMelodiesLeaveOutWhatIsListedOrHeldOut(t *testing.T) {
 		}
 		return folder
 	}
-	tunes := write("path,label,source,work,split\nlisted.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n")
+	tunes := write("path,label,source,work,split\n" +
+		"listed.mid,A,big,1,train\nb.mid,A,big,2,test\nc.mid,A,small,3,train\n")
 	others := write("path,label,split\nother.mid,jazz,train\nlisted.mid,folk,train\n")
 	melodies := write("path,collection,source,family,split\n" +
 		"listed.mid,dutch,big,1,train\nvariant.mid,dutch,big,2,train\n" +
