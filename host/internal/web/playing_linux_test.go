@@ -25,6 +25,10 @@ const (
 	notice = `text(".live > .notice")`
 	tuning = `text(".live .fretboard text")`
 	staff  = `one(".staff").getAttribute("aria-label")`
+	target = `one("[data-plugin=emotion] .options select").value`
+
+	reset        = `named("Reset").click()`
+	removeTarget = `named("Remove target").click()`
 )
 
 // TestPlaying drives the live view of the built command, with the bundled plugins.
@@ -33,6 +37,8 @@ func TestPlaying(t *testing.T) {
 	for name, test := range map[string]func(tab){
 		"chord card": testChordCard, "engraving": testEngraving, "history": testHistory, "options": testTuningAndTarget,
 		"take": testTake, "mute and space": testMuteAndSpace, "no Web MIDI": testNoWebMIDI, "sizes": testSizes,
+		"change, then reset": testChangeAtReset(removeTarget, reset), "focus at a reset": testFocusAtReset,
+		"reset, then change": testChangeAtReset(reset, removeTarget),
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(chrome, t, bundled)
@@ -166,7 +172,6 @@ func testHistory(p tab) {
 }
 
 func testTuningAndTarget(p tab) {
-	const target = `one("[data-plugin=emotion] .options select").value`
 	p.hold("ADG")
 	p.see(tuning+` + all(".finger").length`, "G|C|E|A1")
 	p.setOption("chord", "baritone")
@@ -191,6 +196,38 @@ func testTuningAndTarget(p tab) {
 	p.see(`text("[data-plugin=emotion] .remarks").startsWith("try ")`, true)
 	p.press("Remove target")
 	p.see(target+` + text("[data-plugin=emotion] :is(.remarks, .aim)")`, "not setTap to set a target")
+}
+
+// testChangeAtReset takes both steps in one task, so that the server cannot answer between them.
+func testChangeAtReset(first, second string) func(tab) {
+	return func(p tab) {
+		p.plugIn()
+		p.setOption("emotion", "tense")
+		p.see(target, "tense")
+		p.see("("+first+", "+second+")", "undefined")
+		p.settle()
+		p.see(target, "not set")
+	}
+}
+
+func testFocusAtReset(p tab) {
+	p.plugIn()
+	p.setOption("emotion", "tense")
+	focus(p, "Remove target")
+	p.see(reset, "undefined")
+	p.settle()
+	p.see(`document.activeElement === named("Remove target")`, true)
+}
+
+// settle waits until the emotion plugin has heard some notes, and so has answered all that the page asked before.
+func (p tab) settle() {
+	p.Helper()
+	p.see(`one("[data-plugin=emotion] .status").dataset.health`, "well")
+	for range 4 {
+		p.midi(80, "60, 64, 67")
+		p.midi(0, "60, 64, 67")
+	}
+	p.see(`/\d/.test(text("[data-plugin=emotion] .readings dd"))`, true)
 }
 
 func testTake(p tab) {

@@ -30,6 +30,12 @@ interface PluginOption {
 /** Asks for a new value of one of a plugin's options. */
 type SetOption = (option: string, value: string) => void;
 
+interface Change {
+  plugin: string;
+  option: string;
+  value: string;
+}
+
 interface Output {
   id: string;
   title: string;

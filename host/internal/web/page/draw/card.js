@@ -44,7 +44,7 @@ export class Card {
       ),
       html("div", "body", this.#group, this.#remarks, this.#reasons),
     );
-    this.rehint({});
+    this.#build();
   }
 
   get #face() {
@@ -55,12 +55,22 @@ export class Card {
     return !isCrowded(this.plugin) && this.#panels.filter(({ isOnFront }) => isOnFront).length > PANELS_IN_FULL;
   }
 
-  /** Lays the card out again under new hints. @param {Record<string, Hint | null>} hints by output */
+  /**
+   * Lays the card out again if the hints differ. Otherwise it stays, so that no button vanishes as it is pressed.
+   * @param {Record<string, Hint | null>} hints by output
+   */
   rehint(hints) {
-    const focused = this.#panels.find(({ element }) => element.contains(document.activeElement))?.source.key;
+    const differs = (/** @type {Source} */ { id, hint }) =>
+      id in hints && JSON.stringify(hints[id]) !== JSON.stringify(hint ?? null);
+    if (!this.#sources.some(differs)) return;
     this.#sources = this.#sources.map((source) =>
-      source.id in hints ? { ...source, hint: hints[source.id] ?? undefined } : source,
+      differs(source) ? { ...source, hint: hints[source.id] ?? undefined } : source,
     );
+    this.#build();
+  }
+
+  #build() {
+    const focused = this.#panels.find(({ element }) => element.contains(document.activeElement))?.source.key;
     this.#panels = panelsFor(this.#sources, this.#setOption);
     this.#layOut();
     this.#panels

@@ -16,6 +16,8 @@ export class Desk {
   #medium = "midi";
   /** @type {Map<Card, OptionControls>} */
   #options = new Map();
+  /** The values asked for and not yet accepted, by plugin. @type {Map<string, Record<string, string>>} */
+  #pending = new Map();
   /** The cards to draw on the next frame. @type {Set<Card>} */
   #stale = new Set();
   /** @type {Map<Card, number>} */
@@ -24,9 +26,14 @@ export class Desk {
   /**
    * @param {PluginInfo[]} plugins
    * @param {Stage} stage
-   * @param {(plugin: string, option: string, value: string) => void} setOption
+   * @param {(change: Change) => void} request
    */
-  constructor(plugins, stage, setOption) {
+  constructor(plugins, stage, request) {
+    /** @type {(plugin: string, option: string, value: string) => void} */
+    const setOption = (plugin, option, value) => {
+      this.#pending.set(plugin, { ...this.#pending.get(plugin), [option]: value });
+      request({ plugin, option, value });
+    };
     this.#stage = stage;
     stage.follow(plugins);
     this.#cards = cardsFor(plugins, setOption);
@@ -64,12 +71,17 @@ export class Desk {
     for (const card of this.#hearing) setStatus(card, health, text);
   }
 
-  /** The options that the player has changed. */
+  /** The options that the player has changed, even if a session ended before it could answer. */
   get changes() {
     return this.#hearing.flatMap((card) => {
-      const changed = Object.entries(this.#options.get(card)?.changed ?? {});
-      return changed.map(([option, value]) => ({ plugin: card.plugin.name, option, value }));
+      const plugin = card.plugin.name;
+      const changed = { ...this.#options.get(card)?.changed, ...this.#pending.get(plugin) };
+      return Object.entries(changed).map(([option, value]) => ({ plugin, option, value }));
     });
+  }
+
+  dropPending() {
+    this.#pending.clear();
   }
 
   /** Draws again the cards that follow the keys, which are those with a headline. */
@@ -90,12 +102,19 @@ export class Desk {
       setStatus(card, "well", `${(1000 * latency).toFixed(1)} ms`, "From the input to this plugin’s answer");
       this.#statusAt.set(card, performance.now() + STATUS_INTERVAL);
     }
-    if (options) this.#options.get(card)?.show(options);
+    if (options) this.#accept(card, options);
     if (hints) this.#rehint(card, hints);
     if (predictions.length === 0 && !hints) return;
     for (const { index, ...extras } of headlines) Object.assign(predictions[index], extras);
     this.#stage.add(predictions);
     this.#redraw(card);
+  }
+
+  /** @param {Card} card @param {Record<string, string>} options */
+  #accept(card, options) {
+    this.#options.get(card)?.show(options);
+    const pending = this.#pending.get(card.plugin.name) ?? {};
+    for (const [option, value] of Object.entries(options)) if (pending[option] === value) delete pending[option];
   }
 
   /** @param {Card} card @param {Record<string, Hint | null>} hints */

@@ -79,13 +79,13 @@ export class LiveView {
   }
 
   #newDesk() {
-    return new Desk(this.#info.plugins, this.#stage, (plugin, option, value) => {
+    return new Desk(this.#info.plugins, this.#stage, (change) => {
       this.#say("");
-      this.#set({ plugin, option, value });
+      this.#set(change);
     });
   }
 
-  /** @param {{ plugin: string, option: string, value: string }} change */
+  /** @param {Change} change */
   #set(change) {
     this.#connection.send(JSON.stringify({ type: "set", ...change }));
   }
@@ -247,7 +247,7 @@ export class LiveView {
     else if (type === "pitch") this.#sing(message);
     else if (type === "update") this.#update(message);
     else if (type === "port") this.#say(message.connected ? "" : `${message.port} is unplugged. Waiting for it…`);
-    else if (type === "notice") this.#say(message.notice ?? "");
+    else if (type === "notice") this.#warn(message.notice ?? "");
     else if (type === "error") void this.#fail(message.error ?? "");
   }
 
@@ -284,7 +284,13 @@ export class LiveView {
 
   /** @param {LiveMessage} message */
   #update(message) {
-    if (message.warnings) this.#say(message.warnings.join("; "));
+    if (message.warnings) this.#warn(message.warnings.join("; "));
     this.#desk.update(message);
+  }
+
+  /** Shows the server's notice, which is also how it refuses a change. @param {string} text */
+  #warn(text) {
+    this.#desk.dropPending();
+    this.#say(text);
   }
 }
