@@ -125,7 +125,15 @@ func (s *liveNoteSession) endInstant(realTime float64) {
 	}
 }
 
-func (s *liveNoteSession) intent() inputs.Intent { return s.extractor.Last().Meaning(s.rules.intent()) }
+// intent is that of the rules, except that a marked chord stands once the player stops on it after quick changes,
+// which the network may have heard as one harmony.
+func (s *liveNoteSession) intent() inputs.Intent {
+	intent := s.extractor.Last().Meaning(s.rules.intent())
+	if o := &s.rules.onset; intent == inputs.Marked && o.sustained && !o.slow {
+		return inputs.Certain
+	}
+	return intent
+}
 
 // emitChord sends the chord to the sink if it has changed, or in any case if repeat is set.
 func (s *liveNoteSession) emitChord(time float64, repeat bool) {

@@ -382,6 +382,19 @@ func TestABlockChordAfterAMelodyIsExact(t *testing.T) {
 	}
 }
 
+func TestAChordHeldAfterALongTremoloIsExact(t *testing.T) {
+	p := &piece{}
+	for i := range 100 {
+		start := 0.2 * float64(i)
+		p.press(start, 0, start+0.09, 60, 64, 67)
+		p.press(start+0.1, 0, start+0.19, 57, 60, 64)
+	}
+	p.press(20, 0, 23, 60, 64, 67)
+	if got := recognise(bundledModel(t), p, true).at(20.5); got.String() != "C:maj" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestASilenceEndsTheChord(t *testing.T) {
 	p := &piece{}
 	p.press(0, 0, 1, 60, 64, 67)

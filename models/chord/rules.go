@@ -62,6 +62,7 @@ type keyOnset struct {
 	overBass    bool           // a bass was struck alone before it, and is still down
 	simpleChord bool           // it left a triad, sixth or seventh under the fingers
 	previousTop music.PitchSet // the top key of the onset before, if there was one
+	sustained   bool           // its keys, and no others, have been down for holdSeconds
 	passingNote bool           // it is one key, a step from previousTop, over a held chord
 	chordTones  music.PitchSet // notes that have since stopped as part of a named chord
 }
@@ -267,7 +268,7 @@ func (r *rules) endInstant(time float64) {
 
 // nameHeld names the keys that have been down for holdSeconds.
 func (r *rules) nameHeld() {
-	r.holdTimer = never
+	r.holdTimer, r.onset.sustained = never, r.Down == r.onset.keys
 	pedalled := r.voicing.Without(r.Down).Without(r.pedalledBass)
 	switch {
 	case r.chord.Quality != music.NoChord && !isEmpty(pedalled.Common(r.onset.keys)):
