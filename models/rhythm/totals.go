@@ -9,7 +9,7 @@ import (
 // totals accumulates a piece's Summary in constant memory.
 type totals struct {
 	onsets, answered int // all, and those for which the model did not abstain
-	beats            float64
+	beats, seconds   float64
 	tempos           [256]struct{ beats, seconds float64 } // a histogram of the beats' lengths
 	metres           Metres                                // summed over the beats
 }
@@ -20,6 +20,7 @@ func (t *totals) addBeats(beats []decode.Beat, metres Metres) {
 		place := binsPerOctave * (math.Log2(beat.Seconds) + octavesBelowASecond)
 		bin := &t.tempos[min(max(int(place), 0), len(t.tempos)-1)]
 		bin.beats, bin.seconds = bin.beats+1, bin.seconds+beat.Seconds
+		t.seconds += beat.Seconds
 	}
 	t.beats += float64(len(beats))
 	for _, m := range metres {
@@ -27,13 +28,14 @@ func (t *totals) addBeats(beats []decode.Beat, metres Metres) {
 	}
 }
 
-// summary gives the mean of the metres, and the mean tempo of the beats that are near the median.
+// summary gives the mean of the metres, and the mean tempo of the beats that are near the median. That is weighted by
+// time, or a stretch in double time would count twice.
 func (t *totals) summary(answering, solo bool) Summary {
 	if t.beats == 0 || !answering && 2*t.answered < t.onsets {
 		return Summary{Abstain: reasonToAbstain(t.onsets, solo)}
 	}
 	median := 0
-	for below := t.tempos[0].beats; below < t.beats/2; below += t.tempos[median].beats {
+	for below := t.tempos[0].seconds; below < t.seconds/2; below += t.tempos[median].seconds {
 		median++
 	}
 	var beats, seconds float64
