@@ -38,7 +38,7 @@ func TestPlaying(t *testing.T) {
 		"chord card": testChordCard, "engraving": testEngraving, "history": testHistory, "options": testTuningAndTarget,
 		"take": testTake, "mute and space": testMuteAndSpace, "no Web MIDI": testNoWebMIDI, "sizes": testSizes,
 		"change, then reset": testChangeAtReset(removeTarget, reset), "focus at a reset": testFocusAtReset,
-		"reset, then change": testChangeAtReset(reset, removeTarget),
+		"reset, then change": testChangeAtReset(reset, removeTarget), "refusal at a reset": testRefusalAtReset,
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := open(chrome, t, bundled)
@@ -208,6 +208,16 @@ func testChangeAtReset(first, second string) func(tab) {
 		p.settle()
 		p.see(target, "not set")
 	}
+}
+
+func testRefusalAtReset(p tab) {
+	p.setOption("chord", "baritone")
+	p.see(tuning, "D|G|B|E")
+	p.see(`((field) => (field.value = "junk", field.dispatchEvent(new Event("change")), `+reset+`))
+		(one("[data-plugin=chord] .options input"))`, "undefined")
+	p.see(notice+`.includes("junk")`, true)
+	p.hold("ADG")
+	p.see(tuning+` + all(".finger").length`, "D|G|B|E2") // in the usual tuning, C takes one finger
 }
 
 func testFocusAtReset(p tab) {

@@ -71,12 +71,13 @@ export class Desk {
     for (const card of this.#hearing) setStatus(card, health, text);
   }
 
-  /** The options that the player has changed, even if a session ended before it could answer. */
+  /** The player's accepted changes, and then the pending ones, which may yet be refused. */
   get changes() {
     return this.#hearing.flatMap((card) => {
       const plugin = card.plugin.name;
-      const changed = { ...this.#options.get(card)?.changed, ...this.#pending.get(plugin) };
-      return Object.entries(changed).map(([option, value]) => ({ plugin, option, value }));
+      return [this.#options.get(card)?.changed, this.#pending.get(plugin)]
+        .flatMap((values) => Object.entries(values ?? {}))
+        .map(([option, value]) => ({ plugin, option, value }));
     });
   }
 
