@@ -49,7 +49,8 @@ func TestTutorial(t *testing.T) {
 			t.Errorf("the page's listing differs from %s:\n%s", l[1], written)
 		}
 	}
-	u.must("go -C tutti-height build github.com/tutti-midi/tutti/host/...") // the SDK is whole
+	// The SDK is whole. From outside its module, a wildcard would have Go fetch the whole module graph.
+	u.must("go -C tutti-height/tutti build ./...")
 }
 
 func (u *user) follow(line, shown string) {
