@@ -34,7 +34,7 @@ demo: build ## replay an example tune into the dashboard
 	bin/tutti live --replay examples/tunes/greensleeves.mid
 
 test: build ## run the tests
-	DATA=$(DATA) $(GO) test $(PACKAGES)
+	DATA=$(DATA) $(GO) test -vet=off $(PACKAGES)
 
 test-alsa: build ## test live MIDI on a real kernel under qemu; see docs/install.md
 	.ci/fetch-kernel
@@ -58,12 +58,13 @@ lint: ## check the source; needs golangci-lint, Node.js, ruff and mypy
 	done
 
 cross: ## vet for macOS and Windows, and test vector code on other processors; needs qemu-user
-	GOOS=darwin GOARCH=arm64 $(GO) vet $(PACKAGES)
+	GOOS=darwin GOARCH=arm64 $(GO) vet -gcflags='all=-N -l' $(PACKAGES) # unoptimised, since nothing runs it
 	GOOS=windows GOARCH=amd64 $(GO) vet $(PACKAGES)
-	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 ./models/nn/...
-	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run '$(VECTOR_TESTS)' $(VECTOR_PACKAGES)
-	GOOS=linux GOARCH=amd64 $(GO) test -exec 'qemu-x86_64 -cpu Opteron_G5' -run '$(VECTOR_TESTS)' $(VECTOR_PACKAGES)
-	GOOS=linux GOARCH=arm64 $(GO) test -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
+	GOOS=linux GOARCH=arm64 $(GO) test -vet=off -exec qemu-aarch64 ./models/nn/...
+	GOOS=linux GOARCH=arm64 $(GO) test -vet=off -exec qemu-aarch64 -run '$(VECTOR_TESTS)' $(VECTOR_PACKAGES)
+	GOOS=linux GOARCH=amd64 $(GO) test -vet=off -exec 'qemu-x86_64 -cpu Opteron_G5' -run '$(VECTOR_TESTS)' \
+		$(VECTOR_PACKAGES)
+	GOOS=linux GOARCH=arm64 $(GO) test -vet=off -exec qemu-aarch64 -run '^Test($(INFERENCE_TESTS))$$' \
 		./models/chord ./models/melody ./models/style ./models/emotion/... ./models/region ./plugins/tutti-region
 
 bench: build $(PEERS)/node_modules/tonal ## time everything beside its peer; PARTS picks some
